@@ -1,0 +1,3 @@
+//! The `mcpwright` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Turns contract files into typed Rust, for build.rs and the CLI.

@@ -1,0 +1,1 @@
+//! The rules of an MCP contract. Pure: no async, no I/O.

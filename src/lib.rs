@@ -1,0 +1,1 @@
+//! Write MCP servers that enforce the contract they advertise.
