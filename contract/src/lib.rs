@@ -1,1 +1,9 @@
 //! The rules of an MCP contract. Pure: no async, no I/O.
+
+#[cfg(feature = "validator")]
+pub mod json;
+pub mod pattern;
+#[cfg(feature = "validator")]
+pub mod schema;
+#[cfg(feature = "validator")]
+pub mod text;

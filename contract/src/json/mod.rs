@@ -1,0 +1,22 @@
+//! A JSON message, parsed once, that the check and the typed arguments both read.
+//!
+//! ```
+//! use mcpwright_contract::json::Document;
+//!
+//! let document = Document::parse(br#"{"days": 30.0}"#.to_vec(), 64)?;
+//! let days = document.root().get("days").expect("it is there");
+//! assert_eq!(days.read::<u8>()?, 30);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod access;
+mod document;
+mod number;
+mod reader;
+mod view;
+
+pub use document::{Document, ParseError};
+#[doc(hidden)]
+pub use number::Number;
+pub use view::Json;
+pub(crate) use view::Shape;

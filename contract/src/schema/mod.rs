@@ -1,0 +1,6 @@
+//! JSON Schema.
+
+mod fault;
+pub mod walk;
+
+pub use fault::{Fault, Faults};
