@@ -52,3 +52,31 @@ pub fn pointer_segment(key: &str) -> Cow<'_, str> {
         key.into()
     }
 }
+
+/// The name in `known` that `given` is most likely a slip for.
+pub fn nearest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Case and separators are the commonest slips, and cost nothing.
+    let plain = |name: &str| -> String {
+        let letters = name
+            .chars()
+            .take(LONGEST_VALUE)
+            .filter(|c| !matches!(c, '_' | '-' | ' '));
+        letters.flat_map(char::to_lowercase).collect()
+    };
+    let given = plain(given);
+    let scored = known.into_iter().filter_map(|name| {
+        let candidate = plain(name);
+        let (shorter, longer) = (
+            given.len().min(candidate.len()),
+            given.len().max(candidate.len()),
+        );
+        let is_part = shorter >= 3 && (candidate.contains(&given) || given.contains(&candidate));
+        let allowed = if is_part { longer * 2 / 3 } else { longer / 3 };
+        let distance =
+            (longer - shorter <= allowed).then(|| strsim::osa_distance(&given, &candidate))?;
+        (distance <= allowed).then_some((distance, name))
+    });
+    scored
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, name)| name)
+}

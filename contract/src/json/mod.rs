@@ -12,6 +12,7 @@
 mod access;
 mod document;
 mod number;
+mod places;
 mod reader;
 mod view;
 

@@ -30,6 +30,22 @@ impl Number {
         }
     }
 
+    /// The value, if it is whole and near enough to the 64-bit range to equal an integer in it.
+    pub(crate) fn whole(self) -> Option<i128> {
+        match self.widened() {
+            Ok(integer) => Some(integer),
+            Err(float) => (float.fract() == 0.0 && float.abs() < 1e20).then_some(float as i128),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_integer(self) -> bool {
+        match self {
+            Self::Float(float) => float as i64 as f64 == float || float.abs() >= EXACT_FLOATS,
+            _ => true,
+        }
+    }
+
     #[inline]
     pub(crate) fn to_f64(self) -> f64 {
         match self {
@@ -117,10 +133,9 @@ impl From<&serde_json::Number> for Number {
 /// Equal numbers are written alike: `1.0` as `1`.
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.widened() {
-            Ok(integer) => integer.fmt(f),
-            Err(float) if float.fract() == 0.0 && float.abs() < 1e20 => (float as i128).fmt(f),
-            Err(float) => write!(f, "{float:?}"),
+        match self.whole() {
+            Some(integer) => integer.fmt(f),
+            None => write!(f, "{:?}", self.to_f64()),
         }
     }
 }

@@ -1,5 +1,8 @@
 //! The `pattern` keyword: ECMA-262 regular expressions.
 
+#[cfg(feature = "validator")]
+pub(crate) mod matcher;
+
 use regex_syntax::ast::ErrorKind;
 use regex_syntax::hir::{Class, Hir, HirKind};
 

@@ -1,5 +1,7 @@
 //! What the suites on public data have in common.
 
+pub mod schema_suite;
+
 use std::path::{Path, PathBuf};
 
 /// A path in the shared folder: `MCPWRIGHT_SHARED`, or `shared` beside the checkout.
