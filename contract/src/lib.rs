@@ -2,6 +2,8 @@
 
 #[cfg(feature = "validator")]
 pub mod json;
+#[cfg(feature = "validator")]
+pub mod model;
 pub mod pattern;
 #[cfg(feature = "validator")]
 pub mod schema;

@@ -1,0 +1,87 @@
+//! Where the references of one schema document lead.
+
+use std::collections::HashMap;
+
+use mcpwright_contract::schema::walk::for_each_subschema;
+use referencing::{Uri, uri};
+use serde_json::Value;
+
+use crate::pointer;
+
+/// The base of a document with no `$id`.
+const UNNAMED: &str = "file:///unnamed/document";
+
+/// A document's `$id`s and anchors, by pointer.
+#[derive(Default)]
+pub struct References {
+    bases: HashMap<String, Uri<String>>,
+    resources: HashMap<String, String>,
+    anchors: HashMap<(String, String), String>,
+}
+
+impl References {
+    pub fn new(document: &Value) -> Self {
+        let mut references = Self::default();
+        let base = uri::from_str(UNNAMED).expect("the constant is a URI");
+        references.add_resource("", base);
+        references.visit(document, String::new());
+        references
+    }
+
+    fn add_resource(&mut self, at: &str, base: Uri<String>) {
+        self.resources.insert(base.to_string(), at.to_owned());
+        self.bases.insert(at.to_owned(), base);
+    }
+
+    fn visit(&mut self, schema: &Value, at: String) {
+        let id = schema["$id"].as_str();
+        if let Some(base) = id.and_then(|id| self.address(&at, id)) {
+            self.add_resource(&at, base);
+        }
+        let draft_7_anchor = id.and_then(|id| id.strip_prefix('#'));
+        let anchors = [
+            schema["$anchor"].as_str(),
+            schema["$dynamicAnchor"].as_str(),
+            draft_7_anchor,
+        ];
+        for anchor in anchors.into_iter().flatten() {
+            let key = (self.resource_around(&at).to_owned(), anchor.to_owned());
+            self.anchors.insert(key, at.clone());
+        }
+        for_each_subschema(schema, |step, child| {
+            self.visit(child, format!("{at}{step}"))
+        });
+    }
+
+    /// The pointer of the nearest schema that has a base of its own.
+    pub fn resource_around<'a>(&self, at: &'a str) -> &'a str {
+        pointer::ancestors(at)
+            .find(|at| self.bases.contains_key(*at))
+            .unwrap_or("")
+    }
+
+    /// The absolute form of what stands before a reference's `#`, if anything does.
+    fn address(&self, from: &str, reference: &str) -> Option<Uri<String>> {
+        let address = reference
+            .split('#')
+            .next()
+            .filter(|address| !address.is_empty())?;
+        uri::resolve_against(&self.bases[self.resource_around(from)].borrow(), address).ok()
+    }
+
+    /// The pointer that a reference at `from` means, if it stays in this document.
+    /// There may be nothing at that pointer.
+    pub fn resolve(&self, from: &str, reference: &str) -> Option<String> {
+        let (address, fragment) = pointer::split_reference(reference);
+        let resource = match address.is_empty() {
+            true => self.resource_around(from),
+            false => self
+                .resources
+                .get(self.address(from, reference)?.as_str())?,
+        };
+        if fragment.is_empty() || fragment.starts_with('/') {
+            return Some(format!("{resource}{fragment}"));
+        }
+        self.anchors.get(&(resource.to_owned(), fragment)).cloned()
+    }
+}
