@@ -1,0 +1,147 @@
+//! `#[schema(…)]`, applied to the schema of a parameter or a field.
+
+use mcpwright_contract::constraint::constrained_type;
+use schemars::Schema;
+use schemars::transform::Transform;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::object::{self, Object, admits, note, set};
+
+/// A keyword's value. Constant data, so that it costs the compiler no code.
+#[derive(Clone, Copy)]
+pub enum Literal<'a> {
+    Bool(bool),
+    Integer(i128),
+    Float(f64),
+    Text(&'a str),
+    List(&'a [Literal<'a>]),
+    /// The keywords of `items(…)`.
+    Nested(Keywords<'a>),
+    /// Any other Rust expression.
+    Computed(fn() -> Computed),
+}
+
+pub type Computed = Result<Value, serde_json::Error>;
+
+pub fn compute<T: Serialize>(value: T) -> Computed {
+    serde_json::to_value(value)
+}
+
+impl Literal<'_> {
+    pub(super) fn to_value(self) -> Computed {
+        match self {
+            Self::Bool(flag) => Ok(flag.into()),
+            Self::Integer(number) => compute(number),
+            Self::Float(number) => Ok(number.into()),
+            Self::Text(text) => Ok(text.into()),
+            Self::List(items) => items.iter().map(|item| item.to_value()).collect(),
+            Self::Nested(Keywords(members)) => members
+                .iter()
+                .map(|&(name, value)| Ok((name, value.to_value()?)))
+                .collect(),
+            Self::Computed(compute) => compute(),
+        }
+    }
+}
+
+/// Keywords under their JSON Schema names.
+#[derive(Clone, Copy)]
+pub struct Keywords<'a>(pub &'a [(&'a str, Literal<'a>)]);
+
+impl Transform for Keywords<'_> {
+    fn transform(&mut self, schema: &mut Schema) {
+        self.apply(schema.ensure_object());
+    }
+}
+
+impl Keywords<'_> {
+    pub(super) fn apply(self, schema: &mut Object) {
+        for &(keyword, value) in self.0 {
+            if let Err(mistake) = apply(schema, keyword, value) {
+                object::push(schema, note::MISTAKES, mistake);
+            }
+        }
+    }
+}
+
+fn apply(schema: &mut Object, keyword: &str, literal: Literal) -> Result<(), String> {
+    check_applies(schema, keyword)?;
+    if let Literal::Nested(keywords) = literal {
+        return apply_to_items(schema, keywords);
+    }
+    let value = literal
+        .to_value()
+        .map_err(|error| format!("the value of `{keyword}` is not JSON: {error}"))?;
+    match (keyword, value) {
+        ("const", value) => restrict(schema, vec![value])?,
+        ("enum", Value::Array(values)) => restrict(schema, values)?,
+        ("format", value) => {
+            set(schema, note::CHOSEN_FORMAT, true);
+            set(schema, keyword, value);
+        }
+        (_, value) if object::is_annotation(keyword) => set(schema, keyword, value),
+        (_, value) => object::conjoin(schema, keyword.to_owned(), value),
+    }
+    Ok(())
+}
+
+/// A keyword on a type that it does not speak of would be advertised and do nothing.
+pub(super) fn check_applies(schema: &Object, keyword: &str) -> Result<(), String> {
+    match constrained_type(keyword) {
+        Some(json_type) if !admits(schema, json_type) => Err(format!(
+            "`{keyword}` applies only to {json_type}s, and this type is never one; remove it from `#[schema]`"
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn apply_to_items(schema: &mut Object, keywords: Keywords) -> Result<(), String> {
+    let items = object::get_mut(schema, "items").ok_or(
+        "`items(…)` needs a list whose items have one type; put the keywords on that type",
+    )?;
+    keywords.apply(object::keywords_of(items));
+    Ok(())
+}
+
+fn restrict(schema: &mut Object, mut values: Vec<Value>) -> Result<(), String> {
+    let listed = object::get(schema, "enum").and_then(Value::as_array);
+    let fits = |value: &Value| {
+        admits(schema, object::type_of(value)) && listed.is_none_or(|all| all.contains(value))
+    };
+    if let Some(stranger) = values.iter().find(|value| !fits(value)) {
+        return Err(format!(
+            "{stranger} is not a value of this type; remove it from `#[schema]`"
+        ));
+    }
+    // `None` stays possible. A type that takes anything is no `Option`.
+    if admits(schema, "null") && ["type", "anyOf"].iter().any(|k| object::has(schema, k)) {
+        values.push(Value::Null);
+    }
+    object::conjoin(schema, "enum".to_owned(), values.into());
+    Ok(())
+}
+
+/// Adds the property that `#[serde(tag)]` on a struct writes, which schemars omits.
+pub struct StructTag {
+    pub key: &'static str,
+    pub value: &'static str,
+    pub is_read: bool,
+}
+
+impl Transform for StructTag {
+    fn transform(&mut self, schema: &mut Schema) {
+        let tag = json!({"type": "string", "enum": [self.value], note::STRUCT_TAG: self.is_read});
+        let schema = schema.ensure_object();
+        let properties = schema.entry("properties").or_insert_with(|| json!({}));
+        object::keywords_of(properties).shift_insert(0, self.key.to_owned(), tag);
+    }
+}
+
+/// Keeps a `Value` open when an internal tag is added to it, where it would look like a struct.
+pub fn keep_open(schema: &mut Schema) {
+    let schema = schema.ensure_object();
+    if schema.keys().all(|keyword| object::is_annotation(keyword)) {
+        set(schema, "additionalProperties", true);
+    }
+}

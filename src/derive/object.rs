@@ -1,0 +1,178 @@
+//! Reading and joining the keywords of one schema.
+
+use mcpwright_contract::constraint::BOUNDS;
+use serde_json::{Map, Value};
+
+pub(super) type Object = Map<String, Value>;
+
+/// Notes that `#[mcp_type]` and `#[schema]` leave for the rewrite, which removes them.
+pub(super) mod note {
+    pub const MISTAKES: &str = "x-mcpwright-mistakes";
+    pub const FIELD_ALIASES: &str = "x-mcpwright-field-aliases";
+    pub const VARIANT_ALIASES: &str = "x-mcpwright-variant-aliases";
+    pub const VARIANT_TAG: &str = "x-mcpwright-variant-tag";
+    /// On the property that is a struct's own tag: whether serde also reads it.
+    pub const STRUCT_TAG: &str = "x-mcpwright-struct-tag";
+    pub const CHOSEN_FORMAT: &str = "x-mcpwright-chosen-format";
+}
+
+// A schema has a handful of keywords, so a scan is several times faster than hashing the name.
+pub(super) fn get<'a>(schema: &'a Object, keyword: &str) -> Option<&'a Value> {
+    let mut members = schema.iter();
+    members.find_map(|(name, value)| (name == keyword).then_some(value))
+}
+
+pub(super) fn get_mut<'a>(schema: &'a mut Object, keyword: &str) -> Option<&'a mut Value> {
+    let mut members = schema.iter_mut();
+    members.find_map(|(name, value)| (name == keyword).then_some(value))
+}
+
+pub(super) fn has(schema: &Object, keyword: &str) -> bool {
+    get(schema, keyword).is_some()
+}
+
+pub(super) fn take(schema: &mut Object, keyword: &str) -> Option<Value> {
+    get(schema, keyword)?;
+    schema.shift_remove(keyword)
+}
+
+pub(super) fn take_list(schema: &mut Object, keyword: &str) -> Option<Vec<Value>> {
+    get(schema, keyword)?.as_array()?;
+    match schema.shift_remove(keyword) {
+        Some(Value::Array(list)) => Some(list),
+        _ => None,
+    }
+}
+
+pub(super) fn set(schema: &mut Object, keyword: &str, value: impl Into<Value>) {
+    schema.insert(keyword.to_owned(), value.into());
+}
+
+/// Appends to the list under `keyword`.
+pub(super) fn push(schema: &mut Object, keyword: &str, value: impl Into<Value>) {
+    match get_mut(schema, keyword) {
+        Some(Value::Array(list)) => list.push(value.into()),
+        _ => set(schema, keyword, vec![value.into()]),
+    }
+}
+
+pub(super) fn single(keyword: &str, value: impl Into<Value>) -> Object {
+    Object::from_iter([(keyword.to_owned(), value.into())])
+}
+
+/// The schema's keywords. `true` and `false` are first spelled as objects.
+pub(super) fn keywords_of(schema: &mut Value) -> &mut Object {
+    match schema {
+        Value::Object(keywords) => keywords,
+        Value::Bool(false) => {
+            *schema = single("not", Object::new()).into();
+            keywords_of(schema)
+        }
+        _ => {
+            *schema = Object::new().into();
+            keywords_of(schema)
+        }
+    }
+}
+
+pub(super) fn into_keywords(mut schema: Value) -> Object {
+    std::mem::take(keywords_of(&mut schema))
+}
+
+/// Whether the keyword only describes, and never refuses a value.
+pub(super) fn is_annotation(keyword: &str) -> bool {
+    matches!(
+        keyword,
+        "title" | "description" | "default" | "examples" | "deprecated" | "readOnly" | "writeOnly"
+    ) || keyword.starts_with("x-")
+}
+
+/// Removes and returns all but the annotations.
+pub(super) fn take_assertions(schema: &mut Object) -> Object {
+    let (annotations, assertions) = std::mem::take(schema)
+        .into_iter()
+        .partition(|(keyword, _)| is_annotation(keyword));
+    *schema = annotations;
+    assertions
+}
+
+pub(super) fn is_type(schema: &Object, name: &str) -> bool {
+    get(schema, "type").is_some_and(|found| found == name)
+}
+
+/// Whether some value of a JSON type may pass. Integers count as `number`.
+pub(super) fn admits(schema: &Object, json_type: &str) -> bool {
+    let matches = |name: &Value| name == json_type || (name == "integer" && json_type == "number");
+    let branches = || get(schema, "anyOf").or(get(schema, "oneOf"))?.as_array();
+    match get(schema, "type") {
+        Some(Value::Array(names)) => names.iter().any(matches),
+        Some(name) => matches(name),
+        None => branches().is_none_or(|branches| {
+            let mut branches = branches.iter().map(Value::as_object);
+            branches.any(|branch| branch.is_none_or(|branch| admits(branch, json_type)))
+        }),
+    }
+}
+
+pub(super) fn type_of(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "null",
+        Value::Bool(_) => "boolean",
+        Value::Number(_) => "number",
+        Value::String(_) => "string",
+        Value::Array(_) => "array",
+        Value::Object(_) => "object",
+    }
+}
+
+/// Adds a keyword, so that both it and what `schema` already says hold.
+///
+/// Of two annotations the first stays. Properties are pooled, as `#[serde(flatten)]` pools them.
+pub(super) fn conjoin(schema: &mut Object, keyword: String, value: Value) {
+    let Some(present) = get_mut(schema, &keyword) else {
+        schema.insert(keyword, value);
+        return;
+    };
+    match (keyword.as_str(), present, value) {
+        (_, present, value) if *present == value => {}
+        (
+            "properties" | "patternProperties" | "dependentRequired",
+            Value::Object(present),
+            Value::Object(more),
+        ) => present.extend(more),
+        ("required" | "allOf" | note::MISTAKES, Value::Array(present), Value::Array(mut more)) => {
+            more.retain(|item| !present.contains(item));
+            present.extend(more);
+        }
+        ("enum", Value::Array(present), Value::Array(others)) => {
+            present.retain(|item| others.contains(item));
+        }
+        ("additionalProperties" | "unevaluatedProperties", present, value) => {
+            if *present == false {
+                *present = value;
+            }
+        }
+        (name, present, value) if BOUNDS.iter().any(|bounds| bounds.lower == name) => {
+            if value.as_f64() > present.as_f64() {
+                *present = value;
+            }
+        }
+        (name, present, value) if BOUNDS.iter().any(|bounds| bounds.upper == name) => {
+            if value.as_f64() < present.as_f64() {
+                *present = value;
+            }
+        }
+        (name, _, _) if is_annotation(name) => {}
+        (name, _, value) => push(schema, "allOf", single(name, value)),
+    }
+}
+
+pub(super) fn conjoin_all(schema: &mut Object, other: Object) {
+    if schema.is_empty() {
+        *schema = other;
+        return;
+    }
+    for (keyword, value) in other {
+        conjoin(schema, keyword, value);
+    }
+}
