@@ -2,6 +2,8 @@
 
 pub mod constraint;
 #[cfg(feature = "validator")]
+pub mod header;
+#[cfg(feature = "validator")]
 pub mod json;
 #[cfg(feature = "validator")]
 pub mod model;
@@ -11,3 +13,4 @@ pub mod pattern;
 pub mod schema;
 #[cfg(feature = "validator")]
 pub mod text;
+pub mod uri_template;
