@@ -1,0 +1,51 @@
+//! What handlers return.
+
+mod block;
+mod error;
+mod finite;
+mod prompt;
+mod resource;
+mod tool;
+
+use serde_json::{Map, Value};
+
+pub use block::{Annotations, Content, Role};
+pub use error::ToolError;
+pub use prompt::{Message, PromptResult};
+pub use resource::{IntoContents, Resource, ResourceContents};
+pub use tool::ToolResult;
+
+/// What a handler produced.
+#[derive(Debug)]
+pub enum Output {
+    /// A tool's result.
+    Tool(ToolResult),
+    /// A prompt's messages.
+    Prompt(PromptResult),
+    /// A resource's contents. None at all means that it was not found.
+    Resource(Vec<ResourceContents>),
+}
+
+pub(crate) fn object<const N: usize>(members: [(&str, Value); N]) -> Map<String, Value> {
+    members
+        .into_iter()
+        .map(|(name, value)| (name.to_owned(), value))
+        .collect()
+}
+
+fn base64(bytes: &[u8]) -> Value {
+    ::base64::Engine::encode(&::base64::prelude::BASE64_STANDARD, bytes).into()
+}
+
+/// Defines builder methods that each set one member of the JSON object that a type wraps.
+macro_rules! setters {
+    ($($(#[$doc:meta])* $method:ident($argument:ty) => $member:literal;)*) => {$(
+        $(#[$doc])*
+        #[must_use]
+        pub fn $method(mut self, value: impl Into<$argument>) -> Self {
+            self.0.insert($member.to_owned(), serde_json::json!(value.into()));
+            self
+        }
+    )*};
+}
+pub(crate) use setters;

@@ -1,0 +1,148 @@
+//! A tool's result, and its check against the output schema.
+
+use mcpwright_contract::json::Document;
+use mcpwright_contract::schema::Validator;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::{Content, finite};
+use crate::protocol::{Body, Revision, write_json};
+
+/// The deepest output that is checked. Deeper ones are refused rather than risk the stack.
+const OUTPUT_DEPTH: usize = 256;
+
+/// A tool's whole result, for when a plain return type does not say enough.
+///
+/// ```
+/// use mcpwright::{Content, ToolResult};
+///
+/// let result = ToolResult::from("The chart:").and(Content::image(b"\x89PNG", "image/png"));
+/// ```
+#[derive(Debug, Default)]
+pub struct ToolResult {
+    /// As JSON text, or why it has none.
+    structured: Option<Result<Vec<u8>, serde_json::Error>>,
+    content: Vec<Content>,
+    meta: Option<Box<Map<String, Value>>>,
+    is_error: bool,
+}
+
+enum Block<'a> {
+    /// The text copy of the structured content.
+    Copy(&'a str),
+    Own(&'a Content),
+}
+
+impl ToolResult {
+    /// `structuredContent`, with its text copy as the first block.
+    pub fn structured<T: Serialize + ?Sized>(value: &T) -> Self {
+        let mut json = Vec::with_capacity(256);
+        Self {
+            structured: Some(finite::write_json(&mut json, value).map(|()| json)),
+            ..Self::default()
+        }
+    }
+
+    /// A result with `isError`.
+    pub fn error(content: impl Into<Content>) -> Self {
+        Self {
+            is_error: true,
+            ..Self::from(content.into())
+        }
+    }
+
+    /// Adds a block.
+    #[must_use]
+    pub fn and(mut self, content: impl Into<Content>) -> Self {
+        self.content.push(content.into());
+        self
+    }
+
+    /// Adds a member to the result's `_meta`.
+    #[must_use]
+    pub fn meta(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.meta
+            .get_or_insert_default()
+            .insert(key.into(), value.into());
+        self
+    }
+
+    /// Checks the result against the tool's output schema and writes it. The error is for the log.
+    pub(crate) fn encode(
+        mut self,
+        schema: Option<&Validator>,
+        revision: Revision,
+    ) -> Result<Body, String> {
+        let structured = self
+            .structured
+            .transpose()
+            .map_err(|error| format!("its output cannot be serialized: {error}"))?;
+        if let Some(schema) = schema.filter(|_| !self.is_error) {
+            let json = structured
+                .clone()
+                .ok_or("it has an outputSchema but returned no structured content")?;
+            let document = Document::parse(json, OUTPUT_DEPTH)
+                .map_err(|error| format!("its output cannot be checked: {error}"))?;
+            schema
+                .check(document.root())
+                .map_err(|faults| format!("its output breaks its outputSchema:\n{faults}"))?;
+        }
+        let copy = structured
+            .as_deref()
+            .map(str::from_utf8)
+            .transpose()
+            .map_err(|error| error.to_string())?;
+        self.content
+            .iter_mut()
+            .for_each(|block| revision.fit_content(&mut block.0));
+        let blocks = copy
+            .map(Block::Copy)
+            .into_iter()
+            .chain(self.content.iter().map(Block::Own));
+        let mut body = Body::with_capacity(copy.map_or(0, |json| json.len() * 5 / 2) + 128).list(
+            "content",
+            blocks,
+            |out, block| match block {
+                Block::Copy(json) => {
+                    out.extend_from_slice(br#"{"type":"text","text":"#);
+                    write_json(out, json);
+                    out.push(b'}');
+                }
+                Block::Own(block) => write_json(out, block),
+            },
+        );
+        if let Some(json) = copy.filter(|json| revision.takes_structured(json.starts_with('{'))) {
+            body = body.written("structuredContent", |out| {
+                out.extend_from_slice(json.as_bytes())
+            });
+        }
+        body = body.member("isError", &self.is_error);
+        body.is_error = self.is_error;
+        Ok(self
+            .meta
+            .into_iter()
+            .flat_map(|meta| *meta)
+            .fold(body, |body, (key, value)| body.meta(key, value)))
+    }
+}
+
+impl From<Vec<Content>> for ToolResult {
+    fn from(content: Vec<Content>) -> Self {
+        Self {
+            content,
+            ..Self::default()
+        }
+    }
+}
+
+impl<T: Into<Content>> From<T> for ToolResult {
+    fn from(content: T) -> Self {
+        vec![content.into()].into()
+    }
+}
+
+impl From<()> for ToolResult {
+    fn from((): ()) -> Self {
+        Self::default()
+    }
+}

@@ -1,0 +1,40 @@
+//! `completion/complete`.
+
+use mcpwright_contract::json::Json;
+use serde_json::json;
+
+use super::calls::find;
+use crate::protocol::{Body, RpcError, text_param};
+use crate::{Completion, Context, Kind};
+
+/// The most values that MCP lets one result carry.
+const MOST_VALUES: usize = 100;
+
+pub(super) async fn complete(context: Context) -> Result<Body, RpcError> {
+    let member = |name| context.param(name).unwrap_or(Json::EMPTY_OBJECT);
+    let (reference, argument) = (member("ref"), member("argument"));
+    let route = match text_param(reference, "type")? {
+        "ref/prompt" => find(&context, Kind::Prompt, text_param(reference, "name")?)?,
+        "ref/resource" => find(&context, Kind::Resource, text_param(reference, "uri")?)?,
+        other => return Err(RpcError::unknown("kind of reference", other)),
+    };
+    let parameter = text_param(argument, "name")?;
+    let request = Completion {
+        value: text_param(argument, "value")?.to_owned(),
+        arguments: member("context")
+            .get("arguments")
+            .and_then(|arguments| arguments.read().ok())
+            .unwrap_or_default(),
+        context: context.clone(),
+    };
+    let values = route
+        .hooks
+        .complete(parameter, request)
+        .await
+        .ok_or_else(|| RpcError::unknown("argument", parameter))?;
+    let sent = &values[..values.len().min(MOST_VALUES)];
+    Ok(Body::default().member(
+        "completion",
+        &json!({"values": sent, "total": values.len(), "hasMore": sent.len() < values.len()}),
+    ))
+}

@@ -1,0 +1,166 @@
+//! Carries events to whatever waits for them in this process. The store carries them between processes.
+
+mod listeners;
+mod watches;
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tokio::sync::{Notify, oneshot};
+
+use listeners::Listeners;
+pub(crate) use listeners::{Filter, Listening, Notice};
+use watches::Watches;
+
+use crate::protocol::RequestId;
+use crate::token::Token;
+use crate::{Context, Kind};
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Event {
+    Changed(Change),
+    /// A task, or the outcome of a call with questions, was written.
+    Written(Token),
+    Cancelled {
+        connection: Token,
+        request: RequestId,
+    },
+    /// The client's result for a question, or `None` for its error.
+    Answered {
+        connection: Token,
+        question: Token,
+        result: Option<Value>,
+    },
+    Subscribed {
+        connection: Token,
+        uri: String,
+        on: bool,
+    },
+    UrlFlowCompleted {
+        connection: Token,
+        elicitation: String,
+    },
+    /// A connection has a new notification stream, or none, so its others end.
+    Superseded {
+        connection: Token,
+        by: Option<Token>,
+    },
+}
+
+/// What an author announces.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Change {
+    List(Kind),
+    Resource { uri: String, parents: Vec<String> },
+}
+
+type AnswerSender = oneshot::Sender<Option<Value>>;
+
+#[derive(Default)]
+pub(crate) struct Hub {
+    listeners: Listeners,
+    watches: Watches,
+    calls: Mutex<HashMap<(Token, RequestId), Context>>,
+    questions: Mutex<HashMap<(Token, Token), AnswerSender>>,
+    /// Changes that other processes have yet to hear of. `None` unless the store is shared.
+    unrelayed: Mutex<Option<IndexSet<Change>>>,
+    announced: Notify,
+}
+
+impl Hub {
+    /// True when the event has reached the one place that it was for.
+    pub fn deliver(&self, event: &Event) -> bool {
+        match event {
+            Event::Cancelled {
+                connection,
+                request,
+            } => {
+                let call = self.calls.lock().remove(&(*connection, request.clone()));
+                call.inspect(Context::cancel).is_some()
+            }
+            Event::Answered {
+                connection,
+                question,
+                result,
+            } => {
+                let waiting = self.questions.lock().remove(&(*connection, *question));
+                waiting.is_some_and(|waiting| waiting.send(result.clone()).is_ok())
+            }
+            _ => {
+                if let Event::Written(record) = event {
+                    self.watches.wake(*record);
+                }
+                self.listeners.deliver(event);
+                false
+            }
+        }
+    }
+
+    /// Delivers a change here at once, and queues it for other processes.
+    pub fn announce(&self, change: Change) {
+        if let Some(unrelayed) = &mut *self.unrelayed.lock() {
+            unrelayed.insert(change.clone());
+            self.announced.notify_one();
+        }
+        self.deliver(&Event::Changed(change));
+    }
+
+    pub fn begin_relaying(&self) {
+        self.unrelayed.lock().get_or_insert_default();
+    }
+
+    pub async fn next_unrelayed(&self) -> IndexSet<Change> {
+        self.announced.notified().await;
+        self.unrelayed
+            .lock()
+            .replace(IndexSet::new())
+            .unwrap_or_default()
+    }
+
+    /// Makes a call cancellable. False when its connection already has a call with that id.
+    pub fn enter(&self, connection: Token, call: &Context) -> bool {
+        match self.calls.lock().entry((connection, call.0.id.clone())) {
+            Entry::Vacant(place) => place.insert(call.clone()),
+            Entry::Occupied(_) => return false,
+        };
+        true
+    }
+
+    /// False when the client had cancelled the call.
+    pub fn leave(&self, connection: Token, call: &Context) -> bool {
+        match self.calls.lock().entry((connection, call.0.id.clone())) {
+            // After a cancellation the id may already belong to another call.
+            Entry::Occupied(place) if Arc::ptr_eq(&place.get().0, &call.0) => place.remove(),
+            _ => return false,
+        };
+        true
+    }
+
+    /// Waits for the answer to a question. Call it before the question is sent.
+    pub fn answer(
+        &self,
+        connection: Token,
+        question: Token,
+    ) -> impl Future<Output = Option<Value>> {
+        struct Waiting<'a>(&'a Hub, (Token, Token));
+        impl Drop for Waiting<'_> {
+            fn drop(&mut self) {
+                self.0.questions.lock().remove(&self.1);
+            }
+        }
+        let (sender, answer) = oneshot::channel();
+        self.questions.lock().insert((connection, question), sender);
+        let waiting = Waiting(self, (connection, question));
+        async move {
+            let _waiting = waiting;
+            answer.await.ok().flatten()
+        }
+    }
+}

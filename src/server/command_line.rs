@@ -1,0 +1,131 @@
+//! [`Server::run`]: the flags that every server takes.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use lexopt::prelude::*;
+
+use super::{Error, Server};
+use crate::log;
+
+const USAGE: &str = "\
+An MCP server. With no options it serves standard input and output.
+
+Options:
+      --http ADDR            Serve Streamable HTTP at /mcp on ADDR, such as 127.0.0.1:8080
+      --allow-host HOST      Also accept this Host header; may be repeated
+      --allow-origin ORIGIN  Also accept this Origin header; may be repeated
+      --no-auth              Listen beyond loopback with no authorization
+      --store URL            memory, sqlite:PATH or postgres://...
+      --contract             Print the contract and exit
+  -h, --help                 Print this and exit";
+
+enum Mode {
+    Stdio,
+    Http(String),
+    Contract,
+    Help,
+}
+
+impl Server {
+    /// Runs as the whole program: reads the command line, starts tokio, and serves until the input ends or
+    /// a signal comes. Serves stdio by default; `--help` lists the rest.
+    pub fn run(self) -> ExitCode {
+        let (server, mode) = match self.read_flags(lexopt::Parser::from_env()) {
+            Ok(read) => read,
+            Err(error) => {
+                log::say(&format_args!("error: {error}\n\n{USAGE}"));
+                return ExitCode::from(2);
+            }
+        };
+        match server.run_as(mode) {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(Error::Io(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => {
+                ExitCode::SUCCESS
+            }
+            Err(error) => {
+                error
+                    .to_string()
+                    .lines()
+                    .for_each(|line| log::say(&format_args!("error: {line}")));
+                ExitCode::from(2)
+            }
+        }
+    }
+
+    fn read_flags(mut self, mut flags: lexopt::Parser) -> Result<(Self, Mode), lexopt::Error> {
+        let mut mode = Mode::Stdio;
+        while let Some(flag) = flags.next()? {
+            match flag {
+                Long("http") => mode = Mode::Http(flags.value()?.string()?),
+                Long("allow-host") => self = self.allow_hosts([flags.value()?.string()?]),
+                Long("allow-origin") => self = self.allow_origins([flags.value()?.string()?]),
+                Long("no-auth") => self = self.no_auth(),
+                Long("store") => self = self.store(&flags.value()?.string()?),
+                Long("contract") => return Ok((self, Mode::Contract)),
+                Short('h') | Long("help") => return Ok((self, Mode::Help)),
+                _ => return Err(flag.unexpected()),
+            }
+        }
+        Ok((self, mode))
+    }
+
+    fn run_as(self, mode: Mode) -> Result<(), Error> {
+        let address = match mode {
+            Mode::Help => return Ok(writeln!(std::io::stdout(), "{USAGE}")?),
+            Mode::Contract => {
+                return Ok(
+                    std::io::stdout().write_all(format!("{:#}\n", self.contract()?).as_bytes())?
+                );
+            }
+            Mode::Stdio => None,
+            Mode::Http(address) => Some(address),
+        };
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .enable_all()
+            .build()?;
+        let served = runtime.block_on(async {
+            let (handle, signal) = (self.handle(), stop_signal()?);
+            tokio::spawn(async move {
+                signal.await;
+                handle.shut_down();
+            });
+            match address {
+                Some(address) => self.serve_http(&address).await,
+                None => self.serve_stdio().await,
+            }
+        });
+        // Dropping the runtime would wait for plain functions that ran past the deadline.
+        runtime.shutdown_background();
+        served
+    }
+}
+
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let (mut terminate, mut interrupt) = (
+        signal(SignalKind::terminate())?,
+        signal(SignalKind::interrupt())?,
+    );
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::windows::{ctrl_c, ctrl_shutdown};
+
+    let (mut shutdown, mut interrupt) = (ctrl_shutdown()?, ctrl_c()?);
+    Ok(async move {
+        tokio::select! {
+            _ = shutdown.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}

@@ -1,0 +1,181 @@
+//! A server that has started: what every request shares, and its background work.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+use tokio::sync::OnceCell;
+use tokio_util::task::TaskTracker;
+
+use crate::ask::SealingKey;
+use crate::connection::Connection;
+use crate::dispatch::Middleware;
+use crate::hub::{Event, Hub};
+use crate::store::{Lease, Records, StoreError};
+use crate::task::TaskQuota;
+use crate::{CacheHint, Limits, ServerHandle};
+
+/// What the author chose.
+#[derive(Default)]
+pub(crate) struct Settings {
+    pub info: Map<String, Value>,
+    pub instructions: Option<String>,
+    pub limits: Limits,
+    pub strict: bool,
+    pub ignored_arguments: Vec<String>,
+    pub list_cache: CacheHint,
+    pub without_list_changes: bool,
+    pub without_subscriptions: bool,
+    pub middleware: Vec<Middleware>,
+}
+
+pub(crate) struct Core {
+    pub settings: Settings,
+    /// The name and version that go with every stateless result.
+    pub short_info: Arc<str>,
+    pub handle: ServerHandle,
+    pub records: Arc<Records>,
+    pub lease: Lease,
+    pub sealing_key: OnceCell<SealingKey>,
+    pub calls_in_flight: AtomicUsize,
+    pub task_quota: TaskQuota,
+    /// All that a shutdown waits for.
+    pub work: TaskTracker,
+}
+
+impl Core {
+    pub fn new(settings: Settings, handle: ServerHandle, records: Records) -> Arc<Self> {
+        let short_info =
+            json!({"name": settings.info.get("name"), "version": settings.info.get("version")})
+                .to_string()
+                .into();
+        let (sealing_key, calls_in_flight, task_quota, work) = Default::default();
+        Arc::new(Self {
+            settings,
+            short_info,
+            handle,
+            records: Arc::new(records),
+            lease: Lease::new(),
+            sealing_key,
+            calls_in_flight,
+            task_quota,
+            work,
+        })
+    }
+
+    pub fn hub(&self) -> &Arc<Hub> {
+        &self.handle.hub
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.settings.limits
+    }
+
+    /// Delivers an event here and, unless that settles it, in the other processes.
+    pub async fn publish(&self, event: Event) -> Result<(), StoreError> {
+        match (self.hub().deliver(&event), self.records.0.relay()) {
+            (false, Some(relay)) => relay.publish(serde_json::to_string(&event)?).await,
+            _ => Ok(()),
+        }
+    }
+
+    /// Publishes an event about a connection. One that is not stored concerns no other process.
+    pub async fn publish_for(
+        &self,
+        connection: &Connection,
+        event: Event,
+    ) -> Result<(), StoreError> {
+        if connection.is_stored {
+            return self.publish(event).await;
+        }
+        self.hub().deliver(&event);
+        Ok(())
+    }
+
+    /// Starts the upkeep of the store, which ends when the server is dropped.
+    pub fn start_upkeep(self: &Arc<Self>) {
+        let (core, records, hub) = (
+            Arc::downgrade(self),
+            self.records.clone(),
+            self.hub().clone(),
+        );
+        if records.0.relay().is_some() {
+            hub.begin_relaying();
+        }
+        tokio::spawn(async move {
+            tokio::select! {
+                () = keep_lease(&core) => {}
+                () = sweep(&records) => {}
+                () = relay(&records, &hub) => {}
+            }
+        });
+    }
+
+    /// Stops taking requests, and waits for those in flight until the deadline.
+    pub async fn finish(&self) {
+        self.handle.shut_down();
+        self.work.close();
+        if tokio::time::timeout(self.limits().shutdown, self.work.wait())
+            .await
+            .is_err()
+        {
+            crate::log::error(&"some calls were still running at the shutdown deadline");
+        }
+        if self.lease.is_taken() {
+            self.lease.release(&self.records).await;
+        }
+    }
+}
+
+async fn keep_lease(core: &Weak<Core>) {
+    let mut was_taken = false;
+    loop {
+        tokio::time::sleep(Lease::RENEWAL).await;
+        let Some(core) = core.upgrade() else { return };
+        was_taken |= core.lease.is_taken();
+        if was_taken {
+            core.lease.renew(&core.records).await;
+        }
+    }
+}
+
+async fn sweep(records: &Records) {
+    // Soon after the start, since a stdio server may not live for a whole interval.
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    loop {
+        // Expired records are already invisible, so a failure only delays freeing them.
+        let _ = records.0.sweep().await;
+        tokio::time::sleep(Duration::from_secs(60)).await;
+    }
+}
+
+async fn relay(records: &Records, hub: &Hub) {
+    const RETRY: Duration = Duration::from_millis(500);
+    let Some(relay) = records.0.relay() else {
+        return std::future::pending().await;
+    };
+    let send = async {
+        loop {
+            for change in hub.next_unrelayed().await {
+                let event = json!(Event::Changed(change)).to_string();
+                while relay.publish(event.clone()).await.is_err() {
+                    tokio::time::sleep(RETRY).await;
+                }
+            }
+        }
+    };
+    let receive = async {
+        loop {
+            match relay.receive().await {
+                // An event that cannot be read comes from a newer release, and is not for this one.
+                Ok(events) => events
+                    .iter()
+                    .filter_map(|text| serde_json::from_str(text).ok())
+                    .for_each(|event| _ = hub.deliver(&event)),
+                Err(_) => tokio::time::sleep(RETRY).await,
+            }
+        }
+    };
+    tokio::join!(send, receive);
+}

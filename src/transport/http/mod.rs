@@ -1,0 +1,14 @@
+//! Streamable HTTP, for both eras on one endpoint.
+
+mod body;
+mod listener;
+mod post;
+mod service;
+mod sessions;
+mod settings;
+
+pub use body::HttpBody;
+pub use service::HttpService;
+pub(crate) use settings::HttpSettings;
+
+type HttpResponse = http::Response<HttpBody>;

@@ -1,0 +1,179 @@
+//! The stdio transport.
+//!
+//! One thread blocks on the input, and starts each quick call itself: a call then costs one read and one
+//! write. If a handler or a slow client holds that thread, the [`Relief`] gives the input to a new one.
+
+mod lines;
+mod relief;
+mod streams;
+mod writer;
+
+use std::io;
+use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
+use std::time::Instant;
+
+use lines::{Line, Lines};
+use relief::Relief;
+use tokio::runtime::Handle;
+use writer::Writer;
+
+use super::respond_later;
+use crate::connection::Link;
+use crate::dispatch::{self, Accepted, Exchange};
+use crate::route::may_block;
+use crate::server::Core;
+use crate::{Caller, Error, RpcError, Server};
+
+/// Replies are written together while more requests wait, up to about what a pipe holds.
+const BATCH_BYTES: usize = 64 << 10;
+
+impl Server {
+    /// Serves standard input and output until the input ends or the server is
+    /// [shut down](crate::ServerHandle::shut_down), then lets the calls in flight finish.
+    ///
+    /// From here on, whatever else the process or its children print goes to standard error.
+    pub async fn serve_stdio(self) -> Result<(), Error> {
+        let (input, output) = streams::take_over()?;
+        let core = self.start().await?;
+        let link = Link::local(Caller::LOCAL, core.limits().unsent_bytes);
+        let writer = Writer::new(output, link.outbox.clone(), core.handle.clone());
+        let stdio = Arc::new(Stdio {
+            core: core.clone(),
+            link,
+            writer,
+            relief: Relief::default(),
+            runtime: Handle::current(),
+        });
+
+        stdio.start_reader(Lines::new(input, core.limits().message_bytes))?;
+        let (for_relief, for_writer) = (stdio.clone(), stdio.clone());
+        thread("mcp-relief", move || {
+            for_relief
+                .relief
+                .stand_by(|lines| for_relief.start_reader(lines))
+        })?;
+        thread("mcp-writer", move || {
+            for_writer.writer.write_as_filled(&for_writer.runtime)
+        })?;
+
+        core.handle.stopping().await;
+        let (flushed, all_sent) = tokio::sync::oneshot::channel();
+        let deadline = tokio::time::sleep(core.limits().shutdown);
+        core.finish().await;
+        thread("mcp-flush", move || {
+            stdio.writer.finish();
+            stdio.relief.dismiss();
+            let _ = flushed.send(());
+        })?;
+        // Even at the deadline, what is ready gets a moment to be written.
+        let _ = tokio::time::timeout_at(
+            deadline.deadline() + std::time::Duration::from_millis(200),
+            all_sent,
+        )
+        .await;
+        Ok(())
+    }
+}
+
+struct Stdio {
+    core: Arc<Core>,
+    link: Link,
+    writer: Writer,
+    relief: Relief<Lines>,
+    runtime: Handle,
+}
+
+impl Stdio {
+    fn start_reader(self: &Arc<Self>, lines: Lines) -> io::Result<()> {
+        let stdio = self.clone();
+        let started = thread("mcp-reader", move || {
+            let _runtime = stdio.runtime.enter();
+            stdio.read(lines);
+            stdio.writer.flush_unless_busy();
+        });
+        started.inspect_err(|_| self.core.handle.shut_down())
+    }
+
+    /// Returns when the input has ended, or has been given to another thread.
+    fn read(&self, mut lines: Lines) -> Option<()> {
+        let outbox = &self.link.outbox;
+        loop {
+            let unsent = outbox.unsent_bytes();
+            if unsent > self.core.limits().unsent_bytes {
+                // Backpressure: nothing more is read until the client reads.
+                self.writer.flush();
+            } else if unsent > BATCH_BYTES || (unsent > 0 && !lines.has_line()) {
+                lines = self
+                    .relief
+                    .cover(lines, None, || self.writer.flush_unless_busy())?;
+            }
+            let document = match lines.next() {
+                Line::Whole(bytes) => dispatch::parse(&self.core, bytes),
+                Line::TooLong => Err(RpcError::too_large(self.core.limits().message_bytes)),
+                Line::End => {
+                    self.core.handle.shut_down();
+                    return None;
+                }
+            };
+            match document.map_or_else(
+                |error| Accepted::error(None, error),
+                |document| dispatch::accept(&self.core, self.link.clone(), document),
+            ) {
+                Accepted::Silent => {}
+                Accepted::Ready(response) => _ = outbox.append(|out| response.write(out)),
+                Accepted::Running(exchange) => lines = self.start(exchange, lines)?,
+            }
+        }
+    }
+
+    fn start(
+        &self,
+        Exchange {
+            mut response,
+            route,
+        }: Exchange,
+        lines: Lines,
+    ) -> Option<Lines> {
+        // A timeout, ours or a middleware's, could not interrupt a function that blocks this thread.
+        let blocking_is_safe = self.core.settings.middleware.is_empty()
+            && route.as_ref().is_some_and(|route| route.timeout.is_none());
+        if route
+            .as_ref()
+            .is_some_and(|route| !route.pace.starts_in_place())
+        {
+            respond_later(&self.core, &self.link.outbox, response);
+            return Some(lines);
+        }
+        let _in_flight = self.core.work.token();
+        self.relief.cover(lines, route.clone(), || {
+            let began = Instant::now();
+            let mut poll = || {
+                response
+                    .as_mut()
+                    .poll(&mut Context::from_waker(Waker::noop()))
+            };
+            match if blocking_is_safe {
+                may_block(poll)
+            } else {
+                poll()
+            } {
+                Poll::Ready(Some(response)) => {
+                    _ = self.link.outbox.append(|out| response.write(out))
+                }
+                Poll::Ready(None) => {}
+                Poll::Pending => respond_later(&self.core, &self.link.outbox, response),
+            }
+            if let Some(route) = route {
+                route.pace.record(began.elapsed());
+            }
+        })
+    }
+}
+
+fn thread(name: &str, body: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    std::thread::Builder::new()
+        .name(name.to_owned())
+        .spawn(body)
+        .map(drop)
+}

@@ -1,0 +1,55 @@
+//! Takes standard input and output for the protocol alone.
+#![expect(
+    unsafe_code,
+    reason = "the standard library cannot redirect a process's own streams"
+)]
+
+use std::fs::File;
+use std::io;
+
+/// Private copies of both streams. The originals then lead to nothing and to standard error, so that
+/// neither `println!` nor a child process can take from the stream or add to it.
+#[cfg(unix)]
+pub(super) fn take_over() -> io::Result<(File, File)> {
+    use std::os::fd::{AsFd, AsRawFd};
+
+    let (input, output) = (
+        io::stdin().as_fd().try_clone_to_owned()?,
+        io::stdout().as_fd().try_clone_to_owned()?,
+    );
+    let nothing = File::open("/dev/null")?;
+    for (source, standard) in [
+        (nothing.as_raw_fd(), libc::STDIN_FILENO),
+        (libc::STDERR_FILENO, libc::STDOUT_FILENO),
+    ] {
+        // SAFETY: both descriptors are open, and the standard one stays open, as its other users assume.
+        if unsafe { libc::dup2(source, standard) } < 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok((input.into(), output.into()))
+}
+
+/// As on Unix. Rust looks the standard handles up on every use, and children inherit the new ones.
+#[cfg(windows)]
+pub(super) fn take_over() -> io::Result<(File, File)> {
+    use std::os::windows::io::{AsHandle, AsRawHandle, IntoRawHandle};
+
+    use windows_sys::Win32::System::Console::{STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle};
+
+    let (input, output) = (
+        io::stdin().as_handle().try_clone_to_owned()?,
+        io::stdout().as_handle().try_clone_to_owned()?,
+    );
+    let nothing = File::open("NUL")?.into_raw_handle();
+    for (source, standard) in [
+        (nothing, STD_INPUT_HANDLE),
+        (io::stderr().as_raw_handle(), STD_OUTPUT_HANDLE),
+    ] {
+        // SAFETY: both handles stay open for the life of the process.
+        if unsafe { SetStdHandle(standard, source) } == 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok((input.into(), output.into()))
+}
