@@ -46,7 +46,7 @@ pub use limits::Limits;
 pub use mcpwright_contract::schema::{
     Draft, Fault, Faults, SchemaError, SchemaErrors, Validator, ValidatorBuilder,
 };
-pub use mcpwright_macros::mcp_type;
+pub use mcpwright_macros::{mcp_prompt, mcp_resource, mcp_server, mcp_tool, mcp_type, routes};
 pub use protocol::{ClientInfo, LogLevel, Revision, RpcError};
 pub use route::{Access, CacheHint, Completion, IntoRoutes, Kind, Route, Routes};
 pub use serde_json::{Map, Value, json};
@@ -59,6 +59,7 @@ pub mod prelude {
     pub use crate::{
         Answer, Completion, Confirm, Confirmed, Content, Context, Form, IntoRoutes, ListRoots,
         LogLevel, Message, OpenUrl, Resource, ResourceContents, Roots, Sample, Sampled, Server,
-        Task, ToolError, ToolResult, UrlAccepted, mcp_type,
+        Task, ToolError, ToolResult, UrlAccepted, mcp_prompt, mcp_resource, mcp_server, mcp_tool,
+        mcp_type, routes,
     };
 }

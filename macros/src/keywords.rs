@@ -4,10 +4,10 @@ use mcpwright_contract::constraint::{BOUNDS, STANDARD_FORMATS, constrained_type}
 use mcpwright_contract::{name, pattern};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::spanned::Spanned;
 use syn::{Attribute, Expr, Ident, Lit, LitStr, Type};
 
 use crate::errors::{Errors, suggest};
+use crate::literal::{literal, nested};
 use crate::options::{self, Entry, Form};
 
 /// What a keyword's value must be.
@@ -180,11 +180,15 @@ impl Schema {
         !self.keywords.is_empty()
     }
 
-    /// An expression of type `Keywords`.
-    pub fn keywords(&self) -> TokenStream {
-        let pairs =
-            (self.keywords.iter()).map(|Keyword { name, value, .. }| quote!((#name, #value)));
-        quote!(::mcpwright::__derive::Keywords(&[#(#pairs),*]))
+    /// The option that gave a keyword.
+    pub fn key(&self, name: &str) -> Option<&Ident> {
+        let found = self.keywords.iter().find(|keyword| keyword.name == name);
+        found.map(|keyword| &keyword.key)
+    }
+
+    /// Each keyword, with its value as a `Literal`.
+    pub fn members(&self) -> impl Iterator<Item = (&'static str, TokenStream)> {
+        (self.keywords.iter()).map(|keyword| (keyword.name, keyword.value.clone()))
     }
 
     /// Items that fail to compile if `ty` is a common type to which a keyword cannot apply.
@@ -243,8 +247,9 @@ fn keyword_value(
             let Form::List(list) = &entry.form else {
                 return entry.misspelt("(min_length = 1)", errors);
             };
-            let keywords = Schema::parse(list.clone(), Site::Value, errors).keywords();
-            return Some(quote!(::mcpwright::__derive::Literal::Nested(#keywords)));
+            return Some(nested(
+                Schema::parse(list.clone(), Site::Value, errors).members(),
+            ));
         }
         Shape::Number | Shape::Count | Shape::Any => " = 1",
         Shape::Text => " = \"…\"",
@@ -282,25 +287,4 @@ fn check_text(keyword: &str, text: &str) -> Result<(), String> {
         )),
         _ => Ok(()),
     }
-}
-
-/// An expression of type `Literal`.
-pub fn literal(value: &Expr) -> TokenStream {
-    let digits = options::number(value);
-    let integer = digits
-        .as_ref()
-        .and_then(|digits| digits.parse::<i128>().ok());
-    let float = digits.and_then(|digits| digits.parse::<f64>().ok());
-    let variant = match (integer, float, options::literal(value), value) {
-        (Some(integer), ..) => quote!(Integer(#integer)),
-        (_, Some(float), ..) if float.is_finite() => quote!(Float(#float)),
-        (_, _, Some(Lit::Str(text)), _) => quote!(Text(#text)),
-        (_, _, Some(Lit::Bool(flag)), _) => quote!(Bool(#flag)),
-        (.., Expr::Array(list)) => {
-            let items = list.elems.iter().map(literal);
-            quote!(List(&[#(#items),*]))
-        }
-        _ => quote_spanned!(value.span()=> Computed(|| ::mcpwright::__derive::compute(&(#value)))),
-    };
-    quote!(::mcpwright::__derive::Literal::#variant)
 }

@@ -1,16 +1,96 @@
 //! The attribute macros of mcpwright. Use them through that crate.
 
 mod errors;
+mod function;
 mod keywords;
+mod literal;
 mod options;
+mod routes;
 mod serde;
+mod server;
 mod tokens;
 mod types;
 
 use proc_macro::TokenStream;
 
+use function::Kind;
+
 /// Derives `Serialize`, `Deserialize` and `JsonSchema`, and reads `#[schema(…)]`.
+///
+/// All of serde's attributes work. Doc comments become descriptions.
+///
+/// `#[schema(…)]`, here and on a parameter, takes:
+///
+/// | For | Options |
+/// | --- | --- |
+/// | Numbers | `minimum`, `maximum`, `exclusive_minimum`, `exclusive_maximum`, `multiple_of` |
+/// | Strings | `min_length`, `max_length`, `pattern`, `format`, `content_encoding`, `content_media_type` |
+/// | Lists | `min_items`, `max_items`, `unique_items`, `items(…)` |
+/// | Maps | `min_properties`, `max_properties` |
+/// | Any type | `enum`, `const`, `title`, `description`, `examples`, `deprecated`, `read_only`, `write_only` |
+/// | A named field or a parameter | `default`, `rename`, `flatten`, `header`, `not_secret` |
 #[proc_macro_attribute]
 pub fn mcp_type(arguments: TokenStream, item: TokenStream) -> TokenStream {
     types::expand(arguments.into(), item.into()).into()
+}
+
+/// Makes a function a tool. Its parameters give the input schema, and its return type the output's.
+///
+/// | Option | Meaning |
+/// | --- | --- |
+/// | `name`, `title`, `description` | By default the function's name, none, and its doc comment |
+/// | `icon`, `meta` | A URL or a list of them; an object for `_meta` |
+/// | `scopes = ["a"]` | Only for callers who hold these |
+/// | `read_only`, `destructive`, `idempotent`, `open_world` | Hints; each also takes `= false` |
+/// | `timeout = "30s"` | Fails a call that runs for longer |
+/// | `task = "optional"` or `"required"` | Runs as a task |
+///
+/// A parameter takes a doc comment, and `#[schema(…)]` or `#[ask(question)]`.
+#[proc_macro_attribute]
+pub fn mcp_tool(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    function::expand(Kind::Tool, arguments.into(), item.into()).into()
+}
+
+/// Makes a function a resource, or a resource template whose variables are its parameters.
+///
+/// | Option | Meaning |
+/// | --- | --- |
+/// | `uri` | A URI, or an RFC 6570 template. Required |
+/// | `name`, `title`, `description`, `icon`, `meta`, `scopes` | As for a tool |
+/// | `mime_type`, `size` | What it holds |
+/// | `audience = ["user"]`, `priority = 0.5`, `last_modified` | Its annotations |
+/// | `cache_ttl = "5m"`, `cache_public` | How long a client may reuse it, and whether callers may share it |
+/// | `list = function` | An `async fn(Context) -> Result<Vec<Resource>, ToolError>` |
+/// | `authorize = function` | An `async fn(Access) -> bool` |
+///
+/// A parameter also takes `#[complete(function)]`, an `async fn(Completion) -> Vec<String>`.
+/// In an `#[mcp_server]` block, a function written as `Self::method` also gets `&self`.
+#[proc_macro_attribute]
+pub fn mcp_resource(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    function::expand(Kind::Resource, arguments.into(), item.into()).into()
+}
+
+/// Makes a function a prompt. Its arguments are parsed from strings into its parameters.
+///
+/// The options are `name`, `title`, `description`, `icon`, `meta` and `scopes`, as for a tool.
+/// A parameter also takes `#[complete(function)]`, an `async fn(Completion) -> Vec<String>`.
+#[proc_macro_attribute]
+pub fn mcp_prompt(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    function::expand(Kind::Prompt, arguments.into(), item.into()).into()
+}
+
+/// Makes the annotated methods of an `impl` block routes that share one value of its type.
+///
+/// Pass that value, or an `Arc` of it, to `Server::with`.
+#[proc_macro_attribute]
+pub fn mcp_server(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    server::expand(arguments.into(), item.into()).into()
+}
+
+/// The routes of annotated functions, in this order, for `Server::with`.
+///
+/// Name each function by the path where it is defined, not through a `use`. An entry takes `#[cfg]`.
+#[proc_macro]
+pub fn routes(functions: TokenStream) -> TokenStream {
+    routes::expand(functions.into()).into()
 }

@@ -219,7 +219,7 @@ fn attach(schema: &mut Schema, attributes: &mut Vec<Attribute>) {
         attributes.push(parse_quote!(#[serde(rename = #name)]));
     }
     if schema.has_keywords() {
-        let keywords = schema.keywords();
+        let keywords = crate::literal::members(schema.members());
         attributes.push(parse_quote!(#[schemars(transform = #keywords)]));
     }
 }

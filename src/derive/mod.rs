@@ -3,13 +3,18 @@
 // What is public here is reached only through the hidden `support`.
 #![allow(missing_docs)]
 
+mod argument;
 mod deriver;
 mod docs;
 mod flattened;
+mod function;
 mod keywords;
 mod known;
 mod object;
+mod parameters;
 mod portable;
+mod presence;
+mod returns;
 
 pub(crate) use deriver::form_schema;
 
@@ -17,7 +22,13 @@ pub(crate) use deriver::form_schema;
 pub mod support {
     pub use {schemars, serde};
 
+    pub use super::argument::{Lend, nameless, outside_uri};
     pub use super::flattened::Flattened;
+    pub use super::function::{
+        Entry, Function, hold_only_send_values_across_await, repeats, stand_in,
+    };
     pub use super::keywords::{Keywords, Literal, StructTag, compute, keep_open};
     pub use super::known::{JsonType, Probe, Unknown};
+    pub use super::parameters::Parameter;
+    pub use super::returns::{Shape, cases};
 }

@@ -20,6 +20,7 @@ use super::keywords::check_applies;
 use super::object::{self, Object, note};
 
 pub(super) use nulls::remove_null;
+pub(super) use unions::fold_all_of;
 
 /// What a schema will describe.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,0 +1,8 @@
+//! Annotated functions and derived schemas.
+
+mod mistakes;
+mod prompts_and_resources;
+mod questions;
+mod schemas;
+mod support;
+mod tools;
