@@ -25,6 +25,7 @@ enum Who {
 struct Identity {
     subject: String,
     scopes: Vec<String>,
+    has_every_scope: bool,
     claims: Map<String, Value>,
     expires_at: Option<SystemTime>,
 }
@@ -43,6 +44,11 @@ impl Caller {
     /// Grants scopes to a caller made by [`Caller::new`].
     pub fn with_scopes(self, scopes: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.changed(|identity| identity.scopes.extend(scopes.into_iter().map(Into::into)))
+    }
+
+    /// Grants every scope, as to an administrator.
+    pub fn with_every_scope(self) -> Self {
+        self.changed(|identity| identity.has_every_scope = true)
     }
 
     /// Attaches the token's claims, for handlers to read.
@@ -65,12 +71,16 @@ impl Caller {
         matches!(self.0, Who::Local)
             || self
                 .identity()
-                .is_some_and(|identity| identity.scopes.iter().any(|held| held == scope))
+                .is_some_and(|identity| identity.has_every_scope || identity.scopes.iter().any(|held| held == scope))
     }
 
     /// One claim of the caller's token.
     pub fn claim(&self, name: &str) -> Option<&Value> {
         self.identity()?.claims.get(name)
+    }
+
+    pub(crate) fn has_scopes(&self, scopes: &[String]) -> bool {
+        scopes.iter().all(|scope| self.has_scope(scope))
     }
 
     pub(crate) fn expires_at(&self) -> Option<SystemTime> {

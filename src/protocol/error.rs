@@ -34,7 +34,7 @@ impl RpcError {
         }
     }
 
-    fn with_data(self, data: Value) -> Self {
+    pub(crate) fn with_data(self, data: Value) -> Self {
         Self {
             data: Some(Box::new(data)),
             ..self

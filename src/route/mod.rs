@@ -213,16 +213,7 @@ impl Route {
     #[must_use]
     pub fn scopes(mut self, scopes: impl IntoIterator<Item = impl Into<String>>) -> Self {
         for scope in scopes.into_iter().map(Into::into) {
-            // OAuth's rule, which also keeps a scope as text inside a challenge header.
-            if scope.is_empty()
-                || !scope
-                    .bytes()
-                    .all(|byte| byte.is_ascii_graphic() && !b"\"\\".contains(&byte))
-            {
-                self.mistakes.push(format!(
-                    "{scope:?} is not a scope: use visible ASCII, without quotes or backslashes"
-                ));
-            }
+            self.mistakes.extend(check_scope(&scope).err());
             self.scopes.push(scope);
         }
         self
@@ -263,7 +254,7 @@ impl Route {
     }
 
     pub(crate) fn permits(&self, caller: &Caller) -> bool {
-        self.scopes.iter().all(|scope| caller.has_scope(scope))
+        caller.has_scopes(&self.scopes)
     }
 
     /// Whether what it shows depends on who asks.
@@ -277,6 +268,14 @@ impl Route {
             .iter()
             .map(move |mistake| format!("{self}: {mistake}"))
     }
+}
+
+/// OAuth's rule, which also keeps a scope as text inside a challenge header.
+pub(crate) fn check_scope(scope: &str) -> Result<(), String> {
+    if scope.is_empty() || !scope.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"\\".contains(&byte)) {
+        return Err(format!("{scope:?} is not a scope: use visible ASCII, without quotes or backslashes"));
+    }
+    Ok(())
 }
 
 impl std::fmt::Display for Route {

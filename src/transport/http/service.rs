@@ -61,7 +61,7 @@ impl Endpoint {
             .settings
             .auth
             .as_ref()
-            .and_then(|auth| auth.metadata_at(&parts))
+            .and_then(|auth| auth.metadata_at(&parts, &self.core.handle))
         {
             return body::json(StatusCode::OK, metadata);
         }
