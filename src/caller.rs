@@ -69,9 +69,9 @@ impl Caller {
     /// Whether the caller holds `scope`.
     pub fn has_scope(&self, scope: &str) -> bool {
         matches!(self.0, Who::Local)
-            || self
-                .identity()
-                .is_some_and(|identity| identity.has_every_scope || identity.scopes.iter().any(|held| held == scope))
+            || self.identity().is_some_and(|identity| {
+                identity.has_every_scope || identity.scopes.iter().any(|held| held == scope)
+            })
     }
 
     /// One claim of the caller's token.

@@ -31,25 +31,40 @@ impl Jwt {
         validation.set_audience(&[audience]);
         validation.set_required_spec_claims(&["exp", "iss", "aud", "sub"]);
         validation.validate_nbf = true;
-        (validation.leeway, validation.reject_tokens_expiring_in_less_than) = (CLOCK_SKEW_SECONDS, CLOCK_SKEW_SECONDS);
-        Ok(Self { keys: KeySet::new(jwks_url).map_err(|mistake| Error::Mistakes(vec![format!("authorization: {mistake}")]))?, validation })
+        (
+            validation.leeway,
+            validation.reject_tokens_expiring_in_less_than,
+        ) = (CLOCK_SKEW_SECONDS, CLOCK_SKEW_SECONDS);
+        Ok(Self {
+            keys: KeySet::new(jwks_url)
+                .map_err(|mistake| Error::Mistakes(vec![format!("authorization: {mistake}")]))?,
+            validation,
+        })
     }
 }
 
 impl Verifier for Jwt {
     async fn verify(&self, token: &str) -> Result<Caller, Rejection> {
-        let header = decode_header(token).map_err(|_| Rejection::Invalid("it is not a signed JWT"))?;
-        let validation = Validation { algorithms: vec![header.alg], ..self.validation.clone() };
+        let header =
+            decode_header(token).map_err(|_| Rejection::Invalid("it is not a signed JWT"))?;
+        let validation = Validation {
+            algorithms: vec![header.alg],
+            ..self.validation.clone()
+        };
         let mut reason = "no published key signed it";
         for key in self.keys.candidates(&header).await? {
-            match decode::<Map<String, Value>>(token, &key, &validation).map_err(|error| error.into_kind()) {
+            match decode::<Map<String, Value>>(token, &key, &validation)
+                .map_err(|error| error.into_kind())
+            {
                 Ok(verified) => return caller(verified.claims),
                 Err(ErrorKind::InvalidSignature | ErrorKind::InvalidAlgorithm) => {}
                 Err(ErrorKind::ExpiredSignature) => reason = "it has expired",
                 Err(ErrorKind::ImmatureSignature) => reason = "it is not valid yet",
                 Err(ErrorKind::InvalidAudience) => reason = "it is for another audience",
                 Err(ErrorKind::InvalidIssuer) => reason = "it is from another issuer",
-                Err(ErrorKind::MissingRequiredClaim(_)) => reason = "it lacks `exp`, `iss`, `aud` or `sub`",
+                Err(ErrorKind::MissingRequiredClaim(_)) => {
+                    reason = "it lacks `exp`, `iss`, `aud` or `sub`"
+                }
                 Err(_) => reason = "it is malformed",
             }
         }
@@ -58,12 +73,31 @@ impl Verifier for Jwt {
 }
 
 fn caller(claims: Map<String, Value>) -> Result<Caller, Rejection> {
-    let subject = claims.get("sub").and_then(Value::as_str).filter(|subject| !subject.is_empty()).ok_or(Rejection::Invalid("it has no subject"))?;
-    let granted = ["scope", "scp"].into_iter().filter_map(|name| claims.get(name));
-    let granted = granted.flat_map(|scopes| scopes.as_array().map_or(std::slice::from_ref(scopes), Vec::as_slice));
-    let mut caller = Caller::new(subject).with_scopes(granted.filter_map(Value::as_str).flat_map(str::split_whitespace));
-    let lifetime = claims.get("exp").and_then(Value::as_f64).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    if let Some(expires_at) = lifetime.and_then(|lifetime| SystemTime::UNIX_EPOCH.checked_add(lifetime)) {
+    let subject = claims
+        .get("sub")
+        .and_then(Value::as_str)
+        .filter(|subject| !subject.is_empty())
+        .ok_or(Rejection::Invalid("it has no subject"))?;
+    let granted = ["scope", "scp"]
+        .into_iter()
+        .filter_map(|name| claims.get(name));
+    let granted = granted.flat_map(|scopes| {
+        scopes
+            .as_array()
+            .map_or(std::slice::from_ref(scopes), Vec::as_slice)
+    });
+    let mut caller = Caller::new(subject).with_scopes(
+        granted
+            .filter_map(Value::as_str)
+            .flat_map(str::split_whitespace),
+    );
+    let lifetime = claims
+        .get("exp")
+        .and_then(Value::as_f64)
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    if let Some(expires_at) =
+        lifetime.and_then(|lifetime| SystemTime::UNIX_EPOCH.checked_add(lifetime))
+    {
         caller = caller.with_expiry(expires_at);
     }
     Ok(caller.with_claims(claims))
@@ -71,6 +105,9 @@ fn caller(claims: Map<String, Value>) -> Result<Caller, Rejection> {
 
 impl std::fmt::Debug for Jwt {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Jwt").field("validation", &self.validation).finish_non_exhaustive()
+        formatter
+            .debug_struct("Jwt")
+            .field("validation", &self.validation)
+            .finish_non_exhaustive()
     }
 }

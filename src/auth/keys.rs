@@ -38,16 +38,29 @@ struct Key {
 impl KeySet {
     pub fn new(url: &str) -> Result<Self, String> {
         if !crate::web::is_secure_url(url) {
-            return Err(format!("the key set's URL {url:?} must be HTTPS, or HTTP on loopback"));
+            return Err(format!(
+                "the key set's URL {url:?} must be HTTPS, or HTTP on loopback"
+            ));
         }
         // A redirect could lead off HTTPS.
-        let client = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).timeout(Duration::from_secs(5)).build();
-        Ok(Self { url: url.to_owned(), client: client.map_err(|error| error.to_string())?, current: RwLock::default(), not_before: Mutex::default() })
+        let client = reqwest::Client::builder()
+            .redirect(reqwest::redirect::Policy::none())
+            .timeout(Duration::from_secs(5))
+            .build();
+        Ok(Self {
+            url: url.to_owned(),
+            client: client.map_err(|error| error.to_string())?,
+            current: RwLock::default(),
+            not_before: Mutex::default(),
+        })
     }
 
     /// The keys that could have signed a token with this header.
     pub async fn candidates(&self, header: &Header) -> Result<Vec<Arc<DecodingKey>>, Rejection> {
-        let fresh = || self.matching(header, FRESH_FOR).filter(|keys| !keys.is_empty());
+        let fresh = || {
+            self.matching(header, FRESH_FOR)
+                .filter(|keys| !keys.is_empty())
+        };
         if let Some(keys) = fresh() {
             return Ok(keys);
         }
@@ -62,19 +75,39 @@ impl KeySet {
                 Err(error) => failure = error.to_string(),
             }
         }
-        self.matching(header, TRUSTED_FOR).ok_or_else(|| Rejection::Unavailable(format!("no keys from {}: {failure}", self.url)))
+        self.matching(header, TRUSTED_FOR)
+            .ok_or_else(|| Rejection::Unavailable(format!("no keys from {}: {failure}", self.url)))
     }
 
     /// `None` when no set is as young as `age`.
     fn matching(&self, header: &Header, age: Duration) -> Option<Vec<Arc<DecodingKey>>> {
         let current = self.current.read();
-        let (_, keys) = current.as_ref().filter(|(fetched, _)| fetched.elapsed() < age)?;
-        let fits = |key: &&Key| (header.kid.is_none() || key.id == header.kid) && key.algorithm.is_none_or(|algorithm| algorithm == header.alg);
-        Some(keys.iter().filter(fits).map(|key| key.key.clone()).collect())
+        let (_, keys) = current
+            .as_ref()
+            .filter(|(fetched, _)| fetched.elapsed() < age)?;
+        let fits = |key: &&Key| {
+            (header.kid.is_none() || key.id == header.kid)
+                && key
+                    .algorithm
+                    .is_none_or(|algorithm| algorithm == header.alg)
+        };
+        Some(
+            keys.iter()
+                .filter(fits)
+                .map(|key| key.key.clone())
+                .collect(),
+        )
     }
 
     async fn fetch(&self) -> Result<Vec<Key>, ToolError> {
-        let (mut response, mut bytes) = (self.client.get(&self.url).send().await?.error_for_status()?, Vec::new());
+        let (mut response, mut bytes) = (
+            self.client
+                .get(&self.url)
+                .send()
+                .await?
+                .error_for_status()?,
+            Vec::new(),
+        );
         while let Some(chunk) = response.chunk().await? {
             bytes.extend_from_slice(&chunk);
             if bytes.len() > LARGEST_SET {
@@ -82,7 +115,12 @@ impl KeySet {
             }
         }
         let set: Value = serde_json::from_slice(&bytes)?;
-        Ok(set["keys"].as_array().ok_or("it is not a JSON Web Key Set")?.iter().filter_map(signing_key).collect())
+        Ok(set["keys"]
+            .as_array()
+            .ok_or("it is not a JSON Web Key Set")?
+            .iter()
+            .filter_map(signing_key)
+            .collect())
     }
 }
 
@@ -90,6 +128,11 @@ impl KeySet {
 fn signing_key(jwk: &Value) -> Option<Key> {
     let key = DecodingKey::from_jwk(&Jwk::deserialize(jwk).ok()?).ok()?;
     let algorithm = Option::deserialize(&jwk["alg"]).ok()?;
-    let signs = key.family() != AlgorithmFamily::Hmac && (jwk["use"].is_null() || jwk["use"] == "sig");
-    signs.then(|| Key { id: jwk["kid"].as_str().map(str::to_owned), algorithm, key: Arc::new(key) })
+    let signs =
+        key.family() != AlgorithmFamily::Hmac && (jwk["use"].is_null() || jwk["use"] == "sig");
+    signs.then(|| Key {
+        id: jwk["kid"].as_str().map(str::to_owned),
+        algorithm,
+        key: Arc::new(key),
+    })
 }

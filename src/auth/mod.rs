@@ -54,26 +54,44 @@ impl Auth {
     pub fn jwt(resource: &str, issuer: &str, jwks_url: &str) -> Self {
         match Jwt::new(issuer, resource, jwks_url) {
             Ok(jwt) => Self::verifier(resource, issuer, jwt),
-            Err(error) => Self { mistakes: vec![error.to_string()], ..Self::token("") },
+            Err(error) => Self {
+                mistakes: vec![error.to_string()],
+                ..Self::token("")
+            },
         }
     }
 
     /// Takes the tokens that `verifier` accepts. Clients are sent to `issuer` to get one for `resource`.
     pub fn verifier(resource: &str, issuer: &str, verifier: impl Verifier) -> Self {
-        let insecure = [resource, issuer].into_iter().filter(|url| !is_secure_url(url) || url.contains(['"', '\\', '#', '?']));
+        let insecure = [resource, issuer]
+            .into_iter()
+            .filter(|url| !is_secure_url(url) || url.contains(['"', '\\', '#', '?']));
         let mistakes = insecure.map(|url| format!("authorization: {url:?} must be an HTTPS URL (or HTTP on loopback) with no query")).collect();
-        let path = resource.parse::<Uri>().map(|url| url.path().to_owned()).unwrap_or_default();
+        let path = resource
+            .parse::<Uri>()
+            .map(|url| url.path().to_owned())
+            .unwrap_or_default();
         let origin = resource.strip_suffix(&path).unwrap_or(resource);
         let metadata_url = format!("{origin}{METADATA_PATH}{}", path.trim_end_matches('/'));
-        let oauth = OAuth { resource: resource.to_owned(), issuer: issuer.to_owned(), metadata_url };
+        let oauth = OAuth {
+            resource: resource.to_owned(),
+            issuer: issuer.to_owned(),
+            metadata_url,
+        };
         Self::new(Box::new(verifier), Some(oauth), mistakes)
     }
 
     /// Takes one fixed bearer token, of at least 16 characters, whose holder has every scope.
     pub fn token(secret: &str) -> Self {
         let secret = secret.trim();
-        let too_short = (secret.len() < SHORTEST_TOKEN).then(|| format!("authorization: a fixed token needs at least {SHORTEST_TOKEN} characters"));
-        Self::new(Box::new(FixedToken::new(secret)), None, too_short.into_iter().collect())
+        let too_short = (secret.len() < SHORTEST_TOKEN).then(|| {
+            format!("authorization: a fixed token needs at least {SHORTEST_TOKEN} characters")
+        });
+        Self::new(
+            Box::new(FixedToken::new(secret)),
+            None,
+            too_short.into_iter().collect(),
+        )
     }
 
     /// Scopes that every request needs. Routes can need more.
@@ -88,35 +106,71 @@ impl Auth {
 
     /// Gives whoever holds `broad` the `narrower` scopes too.
     #[must_use]
-    pub fn scope_implies(mut self, broad: impl Into<String>, narrower: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.implied_scopes.push((broad.into(), narrower.into_iter().map(Into::into).collect()));
+    pub fn scope_implies(
+        mut self,
+        broad: impl Into<String>,
+        narrower: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.implied_scopes
+            .push((broad.into(), narrower.into_iter().map(Into::into).collect()));
         self
     }
 
     fn new(verifier: Box<dyn AnyVerifier>, oauth: Option<OAuth>, mistakes: Vec<String>) -> Self {
-        Self { verifier, oauth, required_scopes: Vec::new(), implied_scopes: Vec::new(), mistakes }
+        Self {
+            verifier,
+            oauth,
+            required_scopes: Vec::new(),
+            implied_scopes: Vec::new(),
+            mistakes,
+        }
     }
 
     pub(crate) async fn authenticate(&self, headers: &HeaderMap) -> Result<Caller, RpcError> {
-        let credentials = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-        let token = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
-        let token = token.ok_or_else(|| RpcError::refused(StatusCode::UNAUTHORIZED, "This server needs a bearer token"))?;
-        let mut caller = self.verifier.verify(token).await.map_err(Rejection::into_error)?;
-        let adds_scopes = |caller: &Caller, (broad, narrower): &(String, Vec<String>)| caller.has_scope(broad) && !caller.has_scopes(narrower);
+        let credentials = headers
+            .get(AUTHORIZATION)
+            .and_then(|value| value.to_str().ok()?.split_once(' '));
+        let token = credentials
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+            .map(|(_, token)| token.trim());
+        let token = token.ok_or_else(|| {
+            RpcError::refused(StatusCode::UNAUTHORIZED, "This server needs a bearer token")
+        })?;
+        let mut caller = self
+            .verifier
+            .verify(token)
+            .await
+            .map_err(Rejection::into_error)?;
+        let adds_scopes = |caller: &Caller, (broad, narrower): &(String, Vec<String>)| {
+            caller.has_scope(broad) && !caller.has_scopes(narrower)
+        };
         while caller.subject().is_some()
-            && let Some((_, narrower)) = self.implied_scopes.iter().find(|implied| adds_scopes(&caller, implied))
+            && let Some((_, narrower)) = self
+                .implied_scopes
+                .iter()
+                .find(|implied| adds_scopes(&caller, implied))
         {
             caller = caller.with_scopes(narrower);
         }
-        if caller.has_scopes(&self.required_scopes) { Ok(caller) } else { Err(RpcError::insufficient_scope(&self.required_scopes)) }
+        if caller.has_scopes(&self.required_scopes) {
+            Ok(caller)
+        } else {
+            Err(RpcError::insufficient_scope(&self.required_scopes))
+        }
     }
 
     /// The protected-resource metadata of RFC 9728, if that is what the request is for.
     pub(crate) fn metadata_at(&self, request: &Parts, server: &ServerHandle) -> Option<Vec<u8>> {
-        let oauth = self.oauth.as_ref().filter(|_| request.method == Method::GET && request.uri.path().starts_with(METADATA_PATH))?;
+        let oauth = self.oauth.as_ref().filter(|_| {
+            request.method == Method::GET && request.uri.path().starts_with(METADATA_PATH)
+        })?;
         let catalog = server.catalog.read();
         // A route is hidden from a token without its scopes, so this is where a client learns of them.
-        let scopes: BTreeSet<_> = self.required_scopes.iter().chain(catalog.all().flat_map(|route| &route.scopes)).collect();
+        let scopes: BTreeSet<_> = self
+            .required_scopes
+            .iter()
+            .chain(catalog.all().flat_map(|route| &route.scopes))
+            .collect();
         let mut metadata = json!({"resource": oauth.resource, "authorization_servers": [oauth.issuer], "bearer_methods_supported": ["header"]});
         if !scopes.is_empty() {
             metadata["scopes_supported"] = json!(scopes);
@@ -128,8 +182,13 @@ impl Auth {
 impl Server {
     /// Requires a bearer token on every HTTP request. The host of the resource's URL becomes an allowed one.
     pub fn auth(mut self, mut auth: Auth) -> Self {
-        auth.mistakes.drain(..).for_each(|mistake| self.add_mistake(mistake));
-        let host = auth.oauth.as_ref().and_then(|oauth| Some(oauth.resource.parse::<Uri>().ok()?.host()?.to_owned()));
+        auth.mistakes
+            .drain(..)
+            .for_each(|mistake| self.add_mistake(mistake));
+        let host = auth
+            .oauth
+            .as_ref()
+            .and_then(|oauth| Some(oauth.resource.parse::<Uri>().ok()?.host()?.to_owned()));
         self.http.auth = Some(auth);
         self.allow_hosts(host)
     }
@@ -137,6 +196,9 @@ impl Server {
 
 impl std::fmt::Debug for Auth {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Auth").field("required_scopes", &self.required_scopes).finish_non_exhaustive()
+        formatter
+            .debug_struct("Auth")
+            .field("required_scopes", &self.required_scopes)
+            .finish_non_exhaustive()
     }
 }

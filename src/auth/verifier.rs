@@ -41,10 +41,17 @@ pub enum Rejection {
 impl Rejection {
     pub(super) fn into_error(self) -> RpcError {
         match self {
-            Self::Invalid(reason) => RpcError::refused(StatusCode::UNAUTHORIZED, format_args!("The token was refused: {reason}")).with_data(json!({"error": "invalid_token"})),
+            Self::Invalid(reason) => RpcError::refused(
+                StatusCode::UNAUTHORIZED,
+                format_args!("The token was refused: {reason}"),
+            )
+            .with_data(json!({"error": "invalid_token"})),
             Self::Unavailable(cause) => {
                 crate::log::error(&format_args!("cannot check tokens: {cause}"));
-                RpcError::refused(StatusCode::SERVICE_UNAVAILABLE, "Tokens cannot be checked at the moment")
+                RpcError::refused(
+                    StatusCode::SERVICE_UNAVAILABLE,
+                    "Tokens cannot be checked at the moment",
+                )
             }
         }
     }
@@ -71,6 +78,10 @@ impl FixedToken {
 
 impl Verifier for FixedToken {
     async fn verify(&self, token: &str) -> Result<Caller, Rejection> {
-        if Self::new(token).0 == self.0 { Ok(Caller::new("token").with_every_scope()) } else { Err(Rejection::Invalid("it is not this server's token")) }
+        if Self::new(token).0 == self.0 {
+            Ok(Caller::new("token").with_every_scope())
+        } else {
+            Err(Rejection::Invalid("it is not this server's token"))
+        }
     }
 }

@@ -45,7 +45,7 @@ impl Content {
     pub fn embedded(uri: impl Into<String>, contents: ResourceContents) -> Self {
         Self(object([
             ("type", "resource".into()),
-            ("resource", contents.uri(uri).members.into()),
+            ("resource", contents.uri(uri).typed_as(None).into()),
         ]))
     }
 

@@ -55,7 +55,7 @@ impl Resource {
 /// The contents of a resource. Its URI and media type default to those of the resource that was read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ResourceContents {
-    pub(super) members: Map<String, Value>,
+    members: Map<String, Value>,
     /// The media type when neither these contents nor their resource name one.
     usual_type: &'static str,
 }
@@ -105,6 +105,14 @@ impl ResourceContents {
         self.with("_meta", meta.into())
     }
 
+    /// Its members, with the best media type that is known.
+    pub(super) fn typed_as(mut self, declared: Option<&str>) -> Map<String, Value> {
+        self.members
+            .entry("mimeType")
+            .or_insert_with(|| declared.unwrap_or(self.usual_type).into());
+        self.members
+    }
+
     fn with(mut self, member: &str, value: Value) -> Self {
         self.members.insert(member.to_owned(), value);
         self
@@ -116,14 +124,9 @@ impl ResourceContents {
         mime_type: Option<&str>,
         revision: Revision,
     ) -> Body {
-        let complete = |Self {
-                            mut members,
-                            usual_type,
-                        }| {
+        let complete = |contents: Self| {
+            let mut members = contents.typed_as(mime_type);
             members.entry("uri").or_insert_with(|| uri.into());
-            members
-                .entry("mimeType")
-                .or_insert_with(|| mime_type.unwrap_or(usual_type).into());
             revision.fit_metadata(&mut members);
             members
         };

@@ -272,8 +272,14 @@ impl Route {
 
 /// OAuth's rule, which also keeps a scope as text inside a challenge header.
 pub(crate) fn check_scope(scope: &str) -> Result<(), String> {
-    if scope.is_empty() || !scope.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"\\".contains(&byte)) {
-        return Err(format!("{scope:?} is not a scope: use visible ASCII, without quotes or backslashes"));
+    if scope.is_empty()
+        || !scope
+            .bytes()
+            .all(|byte| byte.is_ascii_graphic() && !b"\"\\".contains(&byte))
+    {
+        return Err(format!(
+            "{scope:?} is not a scope: use visible ASCII, without quotes or backslashes"
+        ));
     }
     Ok(())
 }

@@ -31,15 +31,6 @@ impl Location {
         expect(unused_variables)
     )]
     pub async fn open(&self, server: &str) -> Result<Records, StoreError> {
-        let needs = |feature: &str, why: &str| {
-            StoreError(format!(
-                "{why}: turn on mcpwright's feature `{feature}` in Cargo.toml"
-            ))
-        };
-        #[cfg_attr(
-            all(feature = "tasks", feature = "postgres"),
-            expect(unreachable_patterns)
-        )]
         match self {
             Self::Memory => Ok(Records::default()),
             #[cfg(feature = "tasks")]
@@ -48,16 +39,24 @@ impl Location {
             Self::Sqlite(path) => super::sql::open_sqlite(path, server).await,
             #[cfg(feature = "postgres")]
             Self::Postgres(url) => super::sql::open_postgres(url, server).await,
-            Self::StateFolder | Self::Sqlite(_) | Self::Postgres(_) => Err(match self {
-                Self::Postgres(_) => needs("postgres", "this store is PostgreSQL"),
-                Self::Sqlite(_) => needs("tasks", "this store is SQLite"),
-                _ => needs(
-                    "tasks",
-                    "a task tool keeps its tasks in SQLite, unless the store is set to `memory`",
-                ),
-            }),
+            #[cfg(not(feature = "tasks"))]
+            Self::StateFolder => Err(needs(
+                "tasks",
+                "task tools use SQLite unless the store is `memory`",
+            )),
+            #[cfg(not(feature = "tasks"))]
+            Self::Sqlite(_) => Err(needs("tasks", "this store is SQLite")),
+            #[cfg(not(feature = "postgres"))]
+            Self::Postgres(_) => Err(needs("postgres", "this store is PostgreSQL")),
         }
     }
+}
+
+#[cfg(not(all(feature = "tasks", feature = "postgres")))]
+fn needs(feature: &str, why: &str) -> StoreError {
+    StoreError(format!(
+        "{why}: turn on mcpwright's feature `{feature}` in Cargo.toml"
+    ))
 }
 
 #[cfg(feature = "tasks")]

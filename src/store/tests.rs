@@ -28,7 +28,11 @@ impl Stored for Counter {
 }
 
 fn counter(group: &str, expires_at: Timestamp) -> Counter {
-    Counter { count: 0, group: group.to_owned(), expires_at }
+    Counter {
+        count: 0,
+        group: group.to_owned(),
+        expires_at,
+    }
 }
 
 async fn keeps_the_contract(location: Location) {
@@ -52,39 +56,82 @@ async fn keeps_the_contract(location: Location) {
 
 async fn creates_once(first: &Records, peer: &Records) {
     let value = counter("it's; \"text\"", Timestamp::NEVER);
-    let created = join_all([first, peer].repeat(5).into_iter().map(|records| records.create("once", &value))).await;
-    assert_eq!(created.into_iter().filter(|created| *created.as_ref().unwrap()).count(), 1);
+    let created = join_all(
+        [first, peer]
+            .repeat(5)
+            .into_iter()
+            .map(|records| records.create("once", &value)),
+    )
+    .await;
+    assert_eq!(
+        created
+            .into_iter()
+            .filter(|created| *created.as_ref().unwrap())
+            .count(),
+        1
+    );
     assert_eq!(peer.load("once").await.unwrap(), Some(value));
 }
 
 async fn loses_no_update(first: &Records, peer: &Records) {
-    first.create("sum", &counter("", Timestamp::NEVER)).await.unwrap();
+    first
+        .create("sum", &counter("", Timestamp::NEVER))
+        .await
+        .unwrap();
     let add = |counter: &mut Counter| {
         counter.count += 1;
         true
     };
-    join_all([first, peer].repeat(10).into_iter().map(|records| records.update("sum", add))).await;
-    assert_eq!(first.load::<Counter>("sum").await.unwrap().unwrap().count, 20);
+    join_all(
+        [first, peer]
+            .repeat(10)
+            .into_iter()
+            .map(|records| records.update("sum", add)),
+    )
+    .await;
+    assert_eq!(
+        first.load::<Counter>("sum").await.unwrap().unwrap().count,
+        20
+    );
     first.0.remove(Counter::KIND, "sum").await.unwrap();
     assert_eq!(peer.update("sum", add).await.unwrap(), None);
 }
 
 async fn forgets_what_expired(records: &Records) {
     for key in ["old", "older"] {
-        assert!(records.create(key, &counter("aged", Timestamp(1))).await.unwrap());
+        assert!(
+            records
+                .create(key, &counter("aged", Timestamp(1)))
+                .await
+                .unwrap()
+        );
     }
     assert_eq!(records.load::<Counter>("old").await.unwrap(), None);
-    assert!(records.create("old", &counter("aged", Timestamp::NEVER)).await.unwrap());
+    assert!(
+        records
+            .create("old", &counter("aged", Timestamp::NEVER))
+            .await
+            .unwrap()
+    );
     records.0.sweep().await.unwrap();
     assert_eq!(records.0.count(Counter::KIND, "aged").await.unwrap(), 1);
 }
 
 async fn lists_one_group(records: &Records) {
     for (key, group) in [("c", "mine"), ("a", "mine"), ("b", "theirs"), ("d", "mine")] {
-        records.create(key, &counter(group, Timestamp::NEVER)).await.unwrap();
+        records
+            .create(key, &counter(group, Timestamp::NEVER))
+            .await
+            .unwrap();
     }
-    assert_eq!(records.0.keys(Counter::KIND, "mine", "", 2).await.unwrap(), ["a", "c"]);
-    assert_eq!(records.0.keys(Counter::KIND, "mine", "c", 2).await.unwrap(), ["d"]);
+    assert_eq!(
+        records.0.keys(Counter::KIND, "mine", "", 2).await.unwrap(),
+        ["a", "c"]
+    );
+    assert_eq!(
+        records.0.keys(Counter::KIND, "mine", "c", 2).await.unwrap(),
+        ["d"]
+    );
 }
 
 async fn tells_the_living_from_the_gone(first: &Records, peer: &Records) {
@@ -96,7 +143,8 @@ async fn tells_the_living_from_the_gone(first: &Records, peer: &Records) {
 }
 
 async fn relays_in_order_to_others(first: &Records, second: &Records, stranger: &Records) {
-    let [first, second, stranger] = [first, second, stranger].map(|records| records.0.relay().unwrap());
+    let [first, second, stranger] =
+        [first, second, stranger].map(|records| records.0.relay().unwrap());
     let sent = ["one".to_owned(), "x".repeat(100_000), "three".to_owned()];
     for event in &sent {
         first.publish(event.clone()).await.unwrap();
@@ -119,7 +167,10 @@ async fn sqlite() {
     let path = folder.path().join("state/store.sqlite");
     keeps_the_contract(Location::Sqlite(path.clone())).await;
     #[cfg(unix)]
-    assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o777, 0o600);
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o777,
+        0o600
+    );
 }
 
 #[cfg(feature = "tasks")]
@@ -128,12 +179,35 @@ async fn a_newer_format_is_refused_and_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("store.sqlite");
     let location = Location::Sqlite(path.clone());
-    location.open("s").await.unwrap().create("kept", &counter("", Timestamp::NEVER)).await.unwrap();
-    let pool = sqlx::SqlitePool::connect_with(sqlx::sqlite::SqliteConnectOptions::new().filename(path)).await.unwrap();
-    sqlx::query("INSERT INTO mcpwright_format VALUES (99)").execute(&pool).await.unwrap();
+    location
+        .open("s")
+        .await
+        .unwrap()
+        .create("kept", &counter("", Timestamp::NEVER))
+        .await
+        .unwrap();
+    let pool =
+        sqlx::SqlitePool::connect_with(sqlx::sqlite::SqliteConnectOptions::new().filename(path))
+            .await
+            .unwrap();
+    sqlx::query("INSERT INTO mcpwright_format VALUES (99)")
+        .execute(&pool)
+        .await
+        .unwrap();
 
-    assert!(location.open("s").await.err().unwrap().to_string().contains("version 99"));
-    let kept: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM mcpwright_records").fetch_one(&pool).await.unwrap();
+    assert!(
+        location
+            .open("s")
+            .await
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("version 99")
+    );
+    let kept: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM mcpwright_records")
+        .fetch_one(&pool)
+        .await
+        .unwrap();
     assert_eq!(kept, 1);
 }
 
@@ -141,5 +215,6 @@ async fn a_newer_format_is_refused_and_left_alone() {
 #[tokio::test]
 #[ignore = "needs a database, at MCPWRIGHT_POSTGRES"]
 async fn postgres() {
-    keeps_the_contract(Location::parse(&std::env::var("MCPWRIGHT_POSTGRES").unwrap()).unwrap()).await;
+    keeps_the_contract(Location::parse(&std::env::var("MCPWRIGHT_POSTGRES").unwrap()).unwrap())
+        .await;
 }

@@ -30,10 +30,16 @@ const MIGRATIONS: [&str; 1] = ["
 macro_rules! migrate {
     ($transaction:expr, $serial_key:expr) => {{
         let mut transaction = $transaction;
-        sqlx::query("CREATE TABLE IF NOT EXISTS mcpwright_format (version BIGINT NOT NULL)").execute(&mut *transaction).await?;
-        let version = sqlx::query_scalar("SELECT COALESCE(MAX(version), 0) FROM mcpwright_format").fetch_one(&mut *transaction).await?;
+        sqlx::query("CREATE TABLE IF NOT EXISTS mcpwright_format (version BIGINT NOT NULL)")
+            .execute(&mut *transaction)
+            .await?;
+        let version = sqlx::query_scalar("SELECT COALESCE(MAX(version), 0) FROM mcpwright_format")
+            .fetch_one(&mut *transaction)
+            .await?;
         for script in $crate::store::sql::format::scripts_from(version, $serial_key)? {
-            sqlx::raw_sql(sqlx::AssertSqlSafe(script)).execute(&mut *transaction).await?;
+            sqlx::raw_sql(sqlx::AssertSqlSafe(script))
+                .execute(&mut *transaction)
+                .await?;
         }
         transaction.commit().await?;
     }};
@@ -43,8 +49,19 @@ pub(super) use migrate;
 pub(super) fn scripts_from(version: i64, serial_key: &str) -> Result<Vec<String>, StoreError> {
     let known = MIGRATIONS.len();
     if !usize::try_from(version).is_ok_and(|version| version <= known) {
-        return Err(StoreError(format!("its format is version {version}, and this build knows up to {known}; upgrade mcpwright")));
+        return Err(StoreError(format!(
+            "its format is version {version}, and this build knows up to {known}; upgrade mcpwright"
+        )));
     }
-    let script = |(reached, sql): (i64, &str)| format!("{} INSERT INTO mcpwright_format VALUES ({reached});", sql.replace("{serial key}", serial_key));
-    Ok((1..).zip(MIGRATIONS).filter(|(reached, _)| *reached > version).map(script).collect())
+    let script = |(reached, sql): (i64, &str)| {
+        format!(
+            "{} INSERT INTO mcpwright_format VALUES ({reached});",
+            sql.replace("{serial key}", serial_key)
+        )
+    };
+    Ok((1..)
+        .zip(MIGRATIONS)
+        .filter(|(reached, _)| *reached > version)
+        .map(script)
+        .collect())
 }

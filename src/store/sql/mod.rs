@@ -55,8 +55,15 @@ struct SqlStore {
 impl SqlStore {
     async fn open(database: Database, server: &str) -> Result<Records, StoreError> {
         let newest = "SELECT COALESCE(MAX(id), 0) FROM mcpwright_events";
-        let last_event = AtomicI64::new(on_pool!(&database, pool => query_scalar(newest).fetch_one(pool).await)?);
-        Ok(Records(Box::new(Self { database, server: server.to_owned(), origin: Token::random().to_string(), last_event })))
+        let last_event = AtomicI64::new(
+            on_pool!(&database, pool => query_scalar(newest).fetch_one(pool).await)?,
+        );
+        Ok(Records(Box::new(Self {
+            database,
+            server: server.to_owned(),
+            origin: Token::random().to_string(),
+            last_event,
+        })))
     }
 }
 
@@ -64,7 +71,9 @@ impl Store for SqlStore {
     fn get<'a>(&'a self, kind: &'static str, key: &'a str) -> Pending<'a, Option<(String, i64)>> {
         let sql = "SELECT value, version FROM mcpwright_records WHERE server = $1 AND kind = $2 AND key = $3 AND expires_at > $4";
         Box::pin(async move {
-            Ok(on_pool!(&self.database, pool => query_as(sql).bind(&self.server).bind(kind).bind(key).bind(Timestamp::now().0).fetch_optional(pool).await)?)
+            Ok(
+                on_pool!(&self.database, pool => query_as(sql).bind(&self.server).bind(kind).bind(key).bind(Timestamp::now().0).fetch_optional(pool).await)?,
+            )
         })
     }
 
@@ -92,10 +101,20 @@ impl Store for SqlStore {
 
     fn remove<'a>(&'a self, kind: &'static str, key: &'a str) -> Pending<'a, ()> {
         let sql = "DELETE FROM mcpwright_records WHERE server = $1 AND kind = $2 AND key = $3";
-        Box::pin(async move { Ok(on_pool!(&self.database, pool => query(sql).bind(&self.server).bind(kind).bind(key).execute(pool).await.map(drop))?) })
+        Box::pin(async move {
+            Ok(
+                on_pool!(&self.database, pool => query(sql).bind(&self.server).bind(kind).bind(key).execute(pool).await.map(drop))?,
+            )
+        })
     }
 
-    fn keys<'a>(&'a self, kind: &'static str, group: &'a str, after: &'a str, limit: usize) -> Pending<'a, Vec<String>> {
+    fn keys<'a>(
+        &'a self,
+        kind: &'static str,
+        group: &'a str,
+        after: &'a str,
+        limit: usize,
+    ) -> Pending<'a, Vec<String>> {
         let sql = "SELECT key FROM mcpwright_records \
                    WHERE server = $1 AND kind = $2 AND grouping_key = $3 AND key > $4 AND expires_at > $5 ORDER BY key LIMIT $6";
         Box::pin(async move {
@@ -116,7 +135,10 @@ impl Store for SqlStore {
 
     fn sweep(&self) -> Pending<'_, ()> {
         Box::pin(async move {
-            for sql in ["DELETE FROM mcpwright_records WHERE expires_at <= $1", "DELETE FROM mcpwright_events WHERE expires_at <= $1"] {
+            for sql in [
+                "DELETE FROM mcpwright_records WHERE expires_at <= $1",
+                "DELETE FROM mcpwright_events WHERE expires_at <= $1",
+            ] {
                 on_pool!(&self.database, pool => query(sql).bind(Timestamp::now().0).execute(pool).await.map(drop))?;
             }
             Ok(())
@@ -138,7 +160,9 @@ impl Relay for SqlStore {
         };
         Box::pin(async move {
             let expires_at = Timestamp::now().plus(EVENT_LIFE).0;
-            Ok(on_pool!(&self.database, pool => query(sql).bind(&self.server).bind(&self.origin).bind(&event).bind(expires_at).execute(pool).await.map(drop))?)
+            Ok(
+                on_pool!(&self.database, pool => query(sql).bind(&self.server).bind(&self.origin).bind(&event).bind(expires_at).execute(pool).await.map(drop))?,
+            )
         })
     }
 
@@ -154,7 +178,8 @@ impl Relay for SqlStore {
             let rows: Vec<(i64, Option<String>)> = on_pool!(&self.database, pool => {
                 query_as(sql).bind(&self.server).bind(&self.origin).bind(self.last_event.load(Relaxed)).fetch_all(pool).await
             })?;
-            self.last_event.fetch_max(rows.last().map_or(0, |(id, _)| *id), Relaxed);
+            self.last_event
+                .fetch_max(rows.last().map_or(0, |(id, _)| *id), Relaxed);
             Ok(rows.into_iter().filter_map(|(_, event)| event).collect())
         })
     }

@@ -29,13 +29,28 @@ pub(in crate::store) async fn open(url: &str, server: &str) -> Result<Records, S
     let options = url.parse::<PgConnectOptions>()?.disable_statement_logging();
     // The pool would report a refused connection only as its own timeout.
     sqlx::Connection::close(tokio::time::timeout(PATIENCE, options.connect()).await??).await?;
-    let pool = PgPoolOptions::new().max_connections(10).acquire_timeout(Duration::from_secs(3)).connect_lazy_with(options);
+    let pool = PgPoolOptions::new()
+        .max_connections(10)
+        .acquire_timeout(Duration::from_secs(3))
+        .connect_lazy_with(options);
     let mut transaction = pool.begin().await?;
-    sqlx::query("SELECT pg_advisory_xact_lock(hashtext('mcpwright_format'))").execute(&mut *transaction).await?;
-    migrate!(transaction, "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY");
+    sqlx::query("SELECT pg_advisory_xact_lock(hashtext('mcpwright_format'))")
+        .execute(&mut *transaction)
+        .await?;
+    migrate!(
+        transaction,
+        "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY"
+    );
     let mut listener = PgListener::connect_with(&pool).await?;
     listener.listen("mcpwright").await?;
-    SqlStore::open(Database::Postgres(Box::new(Postgres { pool, listener: Mutex::new(listener) })), server).await
+    SqlStore::open(
+        Database::Postgres(Box::new(Postgres {
+            pool,
+            listener: Mutex::new(listener),
+        })),
+        server,
+    )
+    .await
 }
 
 impl Postgres {
