@@ -3,6 +3,7 @@
 mod commands;
 mod input;
 mod outcome;
+mod report;
 mod terminal;
 
 use std::process::ExitCode;

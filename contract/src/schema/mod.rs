@@ -14,7 +14,7 @@
 //! ```
 
 mod builder;
-mod check;
+pub(crate) mod check;
 mod compile;
 mod error;
 mod explain;
@@ -24,6 +24,8 @@ mod outline;
 #[doc(hidden)]
 pub mod plan;
 mod repair;
+#[cfg(feature = "sample")]
+pub mod sample;
 pub(crate) mod types;
 mod validator;
 pub mod walk;

@@ -25,10 +25,7 @@ impl Plan {
     }
 
     pub(crate) fn all_members(&self, id: Id) -> impl Iterator<Item = &Members> {
-        self.all_rules(id).filter_map(|rule| match rule {
-            Rule::Object(members) => Some(members),
-            _ => None,
-        })
+        self.all_rules(id).filter_map(Rule::members)
     }
 
     /// All that the schema says of the property `name`.
@@ -55,5 +52,21 @@ impl Plan {
 
     pub(crate) fn names(&self, table: Span) -> impl Iterator<Item = &str> + Clone {
         self.table(table).iter().map(|entry| self.name(entry.name))
+    }
+}
+
+impl Rule {
+    pub(crate) fn members(&self) -> Option<&Members> {
+        match self {
+            Self::Object(members) => Some(members),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn branches(&self) -> Option<Span> {
+        match *self {
+            Self::AnyOf(branches, _) | Self::OneOf(branches, _) => Some(branches),
+            _ => None,
+        }
     }
 }

@@ -12,9 +12,6 @@ use super::repair::{self, Round};
 use super::{Fault, Faults, SchemaErrors, ValidatorBuilder, explain};
 use crate::json::{Document, Json};
 
-/// How deep a text may nest when no caller says.
-pub(super) const DEFAULT_DEPTH: usize = 128;
-
 /// A compiled schema. Clones share it.
 #[derive(Clone)]
 pub struct Validator(Storage);
@@ -26,6 +23,9 @@ enum Storage {
 }
 
 impl Validator {
+    /// How deep a text given to [`parse`](Self::parse) may nest.
+    pub const DEFAULT_DEPTH: usize = 128;
+
     /// Compiles `schema`, as 2020-12 unless its `$schema` names draft-07. Formats are asserted.
     pub fn new(schema: &Value) -> Result<Self, SchemaErrors> {
         Self::builder().build(schema)
@@ -127,7 +127,7 @@ impl Validator {
     }
 
     fn checked_document(&self, text: Vec<u8>) -> Result<Document, Faults> {
-        let document = Document::parse(text, DEFAULT_DEPTH)
+        let document = Document::parse(text, Self::DEFAULT_DEPTH)
             .map_err(|error| Fault::new("", error.to_string()))?;
         self.check(document.root()).map(|()| document)
     }

@@ -120,3 +120,16 @@ pub fn for_each_subschema_mut<'a>(
 ) {
     visit_children!(schema.as_object_mut(), visit);
 }
+
+/// Visits `schema` and every subschema under it, each with its JSON Pointer, parents first.
+pub fn for_each_descendant<'a>(schema: &'a Value, mut visit: impl FnMut(&str, &'a Value)) {
+    let mut pending = vec![(String::new(), schema)];
+    while let Some((pointer, schema)) = pending.pop() {
+        visit(&pointer, schema);
+        let siblings = pending.len();
+        for_each_subschema(schema, |step, child| {
+            pending.push((format!("{pointer}{step}"), child))
+        });
+        pending[siblings..].reverse();
+    }
+}

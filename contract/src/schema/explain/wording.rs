@@ -42,10 +42,7 @@ impl<'p> Choices<'p> {
             } else if plan.node(id).types == types::NULL {
                 choices.others.push("null");
             } else {
-                let branches = plan.all_rules(id).find_map(|rule| match *rule {
-                    Rule::AnyOf(branches, _) | Rule::OneOf(branches, _) => Some(branches),
-                    _ => None,
-                })?;
+                let branches = plan.all_rules(id).find_map(Rule::branches)?;
                 pending.extend(plan.list(branches).iter().rev());
             }
         }

@@ -1,0 +1,114 @@
+//! `mcpwright lint`
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use mcpwright_codegen::load::Loaded;
+use mcpwright_codegen::{Diagnostic, Severity};
+use mcpwright_contract::lint::{Finding, Host, Linter};
+use mcpwright_contract::model::Contract;
+use serde_json::{Value, json};
+
+use crate::outcome::{Failure, Outcome};
+use crate::report::{self, Format};
+use crate::{input, terminal};
+
+/// Find mistakes in a contract, and what hosts will refuse
+#[derive(clap::Args)]
+#[command(after_help = "\
+Errors, and findings for a named host, exit 1. Warnings alone do not.
+
+Examples:
+  mcpwright lint contract.json
+  mcpwright lint contract.json --host claude openai --allow default
+  mcpwright export -- npx some-server | mcpwright lint - --host all")]
+pub struct Lint {
+    /// The contract
+    file: PathBuf,
+    /// Also find what these hosts are reported to refuse
+    #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(Host::NAMES.into_iter().chain(["all"])))]
+    host: Vec<String>,
+    /// Turn these rules off
+    #[arg(long, value_name = "RULE", num_args = 1.., value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(Linter::rule_names()))]
+    allow: Vec<String>,
+    /// The size, as compact JSON, above which the list of tools is too large
+    #[arg(long, value_name = "BYTES", default_value_t = Linter::MAX_CATALOG_BYTES)]
+    max_catalog_bytes: usize,
+    /// The form of the report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Lint {
+    pub fn run(self) -> Outcome {
+        let linter = self.linter().map_err(Failure::new)?;
+        let loaded = input::contract(&[&self.file])?;
+        let findings = linter.lint(&loaded.value);
+        let errors = findings.iter().filter(|finding| finding.is_error).count();
+        let warnings = findings.len() - errors;
+        if self.format == Format::Json {
+            let findings = Value::from_iter(findings.iter().map(|finding| entry(finding, &loaded)));
+            report::print_json(
+                &json!({"errors": errors, "warnings": warnings, "findings": findings}),
+            )?;
+        } else {
+            findings
+                .iter()
+                .try_for_each(|finding| report::print_diagnostic(&diagnostic(finding, &loaded)))?;
+            terminal::print(format_args!(
+                "{}, {}",
+                report::counted(errors, "error"),
+                report::counted(warnings, "warning")
+            ))?;
+        }
+        report::outcome(errors > 0)
+    }
+
+    fn linter(&self) -> Result<Linter, String> {
+        let mut linter = Linter::new().max_catalog_bytes(self.max_catalog_bytes);
+        for name in Host::NAMES {
+            if self
+                .host
+                .iter()
+                .any(|named| named == name || named == "all")
+            {
+                linter = linter.host(Host::named(name)?);
+            }
+        }
+        self.allow
+            .iter()
+            .try_fold(linter, |linter, rule| linter.allow(rule))
+    }
+}
+
+fn diagnostic(finding: &Finding, loaded: &Loaded<Contract>) -> Diagnostic {
+    let severity = if finding.is_error {
+        Severity::Error
+    } else {
+        Severity::Warning
+    };
+    let help = match finding.sources.as_slice() {
+        [] => finding.fix.clone(),
+        sources => format!("{} (reported in {})", finding.fix, sources.join(", ")),
+    };
+    Diagnostic::new(severity, &finding.message)
+        .rule(finding.rule)
+        .help(help)
+        .at(loaded.place(&finding.pointer))
+}
+
+fn entry(finding: &Finding, loaded: &Loaded<Contract>) -> Value {
+    let Finding {
+        rule,
+        pointer,
+        message,
+        fix,
+        sources,
+        ..
+    } = finding;
+    let severity = if finding.is_error { "error" } else { "warning" };
+    let fields = json!({"rule": rule, "severity": severity, "message": message, "fix": fix, "sources": sources, "pointer": pointer});
+    report::located(fields, loaded.place(pointer))
+}

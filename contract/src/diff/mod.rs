@@ -1,0 +1,163 @@
+//! What changed between two contracts, and whom it breaks.
+//!
+//! Schemas are compared by meaning, through references. Narrowing an input or widening an output
+//! breaks callers; the reverse does not. A change is called safe only when that is proved.
+
+mod arrays;
+mod definitions;
+mod example;
+mod gap;
+mod objects;
+mod proof;
+mod scalars;
+mod schemas;
+mod unions;
+
+use std::fmt;
+
+use serde_json::Value;
+
+use crate::model::Contract;
+use crate::text;
+
+/// The longest example that is shown as text.
+const LONGEST_EXAMPLE: usize = 400;
+
+/// Compares two contracts.
+///
+/// ```
+/// use mcpwright_contract::{diff, model::Contract};
+/// use serde_json::json;
+///
+/// let with_limit = |maximum: u32| {
+///     let limit = json!({"type": "integer", "maximum": maximum});
+///     let input = json!({"type": "object", "properties": {"limit": limit}});
+///     Contract::from_value(json!({"tools": [{"name": "search", "inputSchema": input}]}))
+/// };
+/// let changes = diff(&with_limit(100)?, &with_limit(50)?);
+/// assert!(changes.is_breaking());
+/// assert_eq!(changes.changes()[0].example, Some(json!({"limit": 51})));
+/// assert!(!diff(&with_limit(50)?, &with_limit(100)?).is_breaking());
+/// # Ok::<(), String>(())
+/// ```
+pub fn diff(old: &Contract, new: &Contract) -> Diff {
+    let mut changes = definitions::compare(old, new);
+    changes.sort_by_key(|change| std::cmp::Reverse(change.impact));
+    Diff(changes)
+}
+
+/// Every change, the worst first. It displays as a report.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diff(Vec<Change>);
+
+impl Diff {
+    /// The changes; none, if the contracts mean the same.
+    pub fn changes(&self) -> &[Change] {
+        &self.0
+    }
+
+    /// Whether any change is breaking, or possibly breaking.
+    pub fn is_breaking(&self) -> bool {
+        self.0
+            .iter()
+            .any(|change| change.impact >= Impact::PossiblyBreaking)
+    }
+
+    /// Such as "1 breaking, 2 safe".
+    pub fn summary(&self) -> String {
+        let alike = self.0.chunk_by(|one, other| one.impact == other.impact);
+        let counts: Vec<_> = alike
+            .map(|changes| format!("{} {}", changes.len(), changes[0].impact))
+            .collect();
+        if counts.is_empty() {
+            "no changes".to_owned()
+        } else {
+            counts.join(", ")
+        }
+    }
+}
+
+impl fmt::Display for Diff {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for change in &self.0 {
+            writeln!(f, "{change}")?;
+        }
+        f.write_str(&self.summary())
+    }
+}
+
+/// What a change means for callers, from the mildest to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Impact {
+    /// All that worked still does.
+    Safe,
+    /// Only words changed. Programs go on working, but a model may act differently.
+    Description,
+    /// It could not be shown to be safe.
+    PossiblyBreaking,
+    /// Something that worked no longer does.
+    Breaking,
+}
+
+impl fmt::Display for Impact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Safe => "safe",
+            Self::Description => "description",
+            Self::PossiblyBreaking => "possibly-breaking",
+            Self::Breaking => "breaking",
+        })
+    }
+}
+
+/// One difference.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Change {
+    /// What it means for callers.
+    pub impact: Impact,
+    /// What changed, such as `tool "search", input /limit`.
+    pub subject: String,
+    /// How it changed.
+    pub message: String,
+    /// Arguments that were valid and no longer are, or a result that is valid and was not.
+    pub example: Option<Value>,
+    /// Where it is: in the new contract, unless it is only in the old one.
+    pub place: Place,
+}
+
+/// A JSON Pointer into [`Contract::to_value`] of one of the two contracts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// In the old contract.
+    Old(String),
+    /// In the new contract.
+    New(String),
+}
+
+impl Change {
+    /// The example as JSON, cut if it is long.
+    pub fn shown_example(&self) -> Option<String> {
+        let example = self.example.as_ref()?.to_string();
+        Some(text::printable(&text::cut(&example, LONGEST_EXAMPLE)).into_owned())
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            impact,
+            subject,
+            message,
+            ..
+        } = self;
+        write!(
+            f,
+            "{impact}: {}: {}",
+            text::printable(subject),
+            text::printable(message)
+        )?;
+        self.shown_example()
+            .map_or(Ok(()), |example| write!(f, "\n  example: {example}"))
+    }
+}

@@ -1,0 +1,192 @@
+//! A schema as people read it: a flat list of the places in a value, with what is said of each.
+
+use std::ptr;
+
+use percent_encoding::percent_decode_str;
+use serde_json::Value;
+
+use crate::text::pointer_segment;
+
+/// Shared definitions can multiply into more places than anyone would read.
+const MOST_FIELDS: usize = 5000;
+const MOST_PARTS: usize = 1000;
+const DEEPEST: usize = 32;
+
+/// A place in a value.
+pub(crate) struct Field<'a> {
+    /// Like a JSON Pointer, with `*` for any item or any other property.
+    pub(crate) path: String,
+    /// All that is said of it, through references, `allOf` and unions.
+    pub(crate) parts: Vec<Part<'a>>,
+    /// `Some(true)` if it is always required, `Some(false)` if in some alternatives.
+    pub(crate) required: Option<bool>,
+    /// The path of the enclosing field that has the same schema, whose insides are not repeated.
+    pub(crate) repeats: Option<String>,
+}
+
+/// A subschema that applies to a field.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a> {
+    pub(crate) schema: &'a Value,
+    /// It is under a union or a condition.
+    pub(crate) is_alternative: bool,
+}
+
+impl<'a> Field<'a> {
+    /// The values of `keyword`, without repeats.
+    pub(crate) fn values(&self, keyword: &str) -> Vec<&'a Value> {
+        let mut values = Vec::new();
+        for value in self
+            .parts
+            .iter()
+            .filter_map(|part| part.schema.get(keyword))
+        {
+            if !values.contains(&value) {
+                values.push(value);
+            }
+        }
+        values
+    }
+}
+
+/// The root, and then every place in it, depth first.
+pub(crate) fn fields(root: &Value) -> Vec<Field<'_>> {
+    let mut fields = Vec::new();
+    let field = Field {
+        path: String::new(),
+        parts: parts(root, &[root]),
+        required: None,
+        repeats: None,
+    };
+    add(root, field, &mut Vec::new(), &mut fields);
+    fields
+}
+
+/// `schemas`, and all that applies to the same value as they do.
+pub(crate) fn parts<'a>(root: &'a Value, schemas: &[&'a Value]) -> Vec<Part<'a>> {
+    let is_alternative = schemas.len() > 1;
+    let mut parts: Vec<_> = schemas
+        .iter()
+        .map(|&schema| Part {
+            schema,
+            is_alternative,
+        })
+        .collect();
+    let mut next = 0;
+    while let Some(&Part {
+        schema,
+        is_alternative,
+    }) = parts.get(next)
+    {
+        next += 1;
+        let listed = |keyword| schema[keyword].as_array().into_iter().flatten();
+        let certain = referred(root, schema).into_iter().chain(listed("allOf"));
+        let outcomes = ["then", "else"]
+            .into_iter()
+            .filter_map(|keyword| schema.get(keyword));
+        let possible = listed("anyOf").chain(listed("oneOf")).chain(outcomes);
+        for (schema, is_alternative) in certain
+            .map(|part| (part, is_alternative))
+            .chain(possible.map(|part| (part, true)))
+        {
+            if parts.len() < MOST_PARTS && !parts.iter().any(|part| ptr::eq(part.schema, schema)) {
+                parts.push(Part {
+                    schema,
+                    is_alternative,
+                });
+            }
+        }
+    }
+    parts
+}
+
+/// What a `$ref` that is a JSON Pointer into the same schema points at.
+pub(crate) fn referred<'a>(root: &'a Value, schema: &Value) -> Option<&'a Value> {
+    let fragment = schema["$ref"].as_str()?.strip_prefix('#')?;
+    root.pointer(&percent_decode_str(fragment).decode_utf8_lossy())
+}
+
+fn add<'a>(
+    root: &'a Value,
+    mut field: Field<'a>,
+    enclosing: &mut Vec<usize>,
+    fields: &mut Vec<Field<'a>>,
+) {
+    let is_same = |outer: &&Field<'a>| {
+        let mut containers = field
+            .parts
+            .iter()
+            .filter(|part| children(part.schema).next().is_some());
+        containers.any(|part| {
+            outer
+                .parts
+                .iter()
+                .any(|other| ptr::eq(part.schema, other.schema))
+        })
+    };
+    let repeated = enclosing.iter().map(|&index| &fields[index]).find(is_same);
+    field.repeats = repeated.map(|outer| outer.path.clone());
+    let inner = if field.repeats.is_none() && enclosing.len() < DEEPEST {
+        inner_fields(root, &field)
+    } else {
+        Vec::new()
+    };
+    enclosing.push(fields.len());
+    fields.push(field);
+    for field in inner {
+        if fields.len() < MOST_FIELDS {
+            add(root, field, enclosing, fields);
+        }
+    }
+    enclosing.pop();
+}
+
+fn inner_fields<'a>(root: &'a Value, outer: &Field<'a>) -> Vec<Field<'a>> {
+    let mut grouped = indexmap::IndexMap::<String, Vec<&Value>>::new();
+    for (name, schema) in outer.parts.iter().flat_map(|part| children(part.schema)) {
+        grouped.entry(name).or_default().push(schema);
+    }
+    let mut required = std::collections::HashMap::new();
+    for part in &outer.parts {
+        for name in part.schema["required"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+        {
+            *required.entry(name).or_insert(false) |= !part.is_alternative;
+        }
+    }
+    let field = |(name, schemas): (String, Vec<_>)| Field {
+        path: format!("{}/{}", outer.path, pointer_segment(&name)),
+        parts: parts(root, &schemas),
+        required: required.get(name.as_str()).copied(),
+        repeats: None,
+    };
+    grouped.into_iter().map(field).collect()
+}
+
+fn children(schema: &Value) -> impl Iterator<Item = (String, &Value)> {
+    let named = schema["properties"].as_object().into_iter().flatten();
+    let tuple = schema["prefixItems"]
+        .as_array()
+        .or(schema["items"].as_array())
+        .into_iter()
+        .flatten();
+    let patterned = schema["patternProperties"]
+        .as_object()
+        .into_iter()
+        .flat_map(|patterns| patterns.values());
+    let rest = ["items", "additionalItems", "additionalProperties"].map(|keyword| &schema[keyword]);
+    let rest = patterned.chain(rest).filter(|rest| {
+        rest.as_object()
+            .is_some_and(|keywords| !keywords.is_empty())
+    });
+    (named.map(|(name, schema)| (name.clone(), schema)))
+        .chain(
+            tuple
+                .enumerate()
+                .map(|(index, schema)| (index.to_string(), schema)),
+        )
+        .chain(rest.map(|schema| ("*".to_owned(), schema)))
+}

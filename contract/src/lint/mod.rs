@@ -1,0 +1,157 @@
+//! Mistakes in a contract, and what hosts are known to refuse.
+//!
+//! ```
+//! use mcpwright_contract::lint::{Host, Linter};
+//! use mcpwright_contract::model::Contract;
+//!
+//! let input = serde_json::json!({"type": "object", "additionalProperties": false});
+//! let tool = serde_json::json!({"name": "ping", "description": "Answers.", "inputSchema": input});
+//! let contract = Contract::from_value(serde_json::json!({"tools": [tool]}))?;
+//! assert!(Linter::new().lint(&contract).is_empty());
+//!
+//! let findings = Linter::new().host(Host::named("openai")?).lint(&contract);
+//! assert_eq!(findings[0].rule, "object-without-properties");
+//! assert_eq!(findings[0].pointer, "/tools/0/inputSchema");
+//! # Ok::<(), String>(())
+//! ```
+
+mod constructs;
+mod definitions;
+mod hosts;
+mod reports;
+mod rules;
+mod schemas;
+
+use std::fmt;
+
+pub use hosts::Host;
+
+use self::rules::Rule;
+use crate::model::Contract;
+use crate::text;
+
+/// Checks contracts against named rules.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Linter {
+    hosts: Vec<Host>,
+    allowed: Vec<&'static str>,
+    max_catalog_bytes: usize,
+}
+
+impl Default for Linter {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Linter {
+    /// The size of `tools` above which a catalog is large: about 10,000 tokens.
+    pub const MAX_CATALOG_BYTES: usize = 40_000;
+
+    /// A linter for the contract's own mistakes, and for no host.
+    pub fn new() -> Self {
+        Self {
+            hosts: Vec::new(),
+            allowed: Vec::new(),
+            max_catalog_bytes: Self::MAX_CATALOG_BYTES,
+        }
+    }
+
+    /// Also finds what `host` is reported to refuse.
+    pub fn host(mut self, host: Host) -> Self {
+        self.hosts.push(host);
+        self
+    }
+
+    /// Turns a rule off. An unknown name is an error.
+    pub fn allow(mut self, rule: &str) -> Result<Self, String> {
+        let mut names = Self::rule_names();
+        self.allowed.push(
+            names
+                .find(|name| *name == rule)
+                .ok_or_else(|| unknown("rule", rule, Self::rule_names()))?,
+        );
+        Ok(self)
+    }
+
+    /// The size, as compact JSON, above which the list of tools is too large.
+    pub fn max_catalog_bytes(mut self, limit: usize) -> Self {
+        self.max_catalog_bytes = limit;
+        self
+    }
+
+    /// The name of every rule.
+    pub fn rule_names() -> impl Iterator<Item = &'static str> + Clone {
+        rules::ALL
+            .iter()
+            .map(|rule| rule.name)
+            .chain(reports::HAZARDS.iter().map(|hazard| hazard.name))
+    }
+
+    /// The findings: the contract's own, and then the hosts'.
+    pub fn lint(&self, contract: &Contract) -> Vec<Finding> {
+        let mut findings = definitions::check(contract, self.max_catalog_bytes);
+        findings.extend(hosts::check(contract, &self.hosts));
+        findings.retain(|finding| !self.allowed.contains(&finding.rule));
+        findings
+    }
+}
+
+fn unknown<'a>(noun: &str, given: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+    let advice = match text::nearest(given, known.clone()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("there are {}", known.collect::<Vec<_>>().join(", ")),
+    };
+    format!("there is no {noun} {}; {advice}", text::brief(given))
+}
+
+/// One thing to fix.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The rule's name, by which it can be allowed.
+    pub rule: &'static str,
+    /// False for a warning. What a named host refuses is an error.
+    pub is_error: bool,
+    /// A JSON Pointer into [`Contract::to_value`].
+    pub pointer: String,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub fix: String,
+    /// The public reports that a finding for a host rests on, as GitHub's `owner/repo#number`.
+    pub sources: Vec<&'static str>,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            rule,
+            pointer,
+            message,
+            fix,
+            ..
+        } = self;
+        let severity = if self.is_error { "error" } else { "warning" };
+        f.write_str(&text::printable(&format!(
+            "{severity}[{rule}] {pointer}: {message}; {fix}"
+        )))
+    }
+}
+
+/// Where the findings about one definition are collected.
+struct Findings<'a> {
+    all: &'a mut Vec<Finding>,
+    /// Such as `tool "search"`.
+    subject: String,
+    pointer: String,
+}
+
+impl Findings<'_> {
+    fn add(&mut self, rule: &Rule, suffix: &str, message: impl fmt::Display) {
+        let pointer = format!("{}{suffix}", self.pointer);
+        self.all
+            .push(rule.finding(pointer, format!("{}: {message}", self.subject)));
+    }
+}

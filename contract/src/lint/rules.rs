@@ -1,0 +1,50 @@
+//! The rules about a contract's own mistakes.
+
+use super::Finding;
+
+pub(super) struct Rule {
+    pub(super) name: &'static str,
+    is_error: bool,
+    fix: &'static str,
+}
+
+impl Rule {
+    pub(super) fn finding(&self, pointer: String, message: String) -> Finding {
+        Finding {
+            rule: self.name,
+            is_error: self.is_error,
+            pointer,
+            message,
+            fix: self.fix.to_owned(),
+            sources: Vec::new(),
+        }
+    }
+}
+
+const ERROR: bool = true;
+const WARNING: bool = false;
+
+macro_rules! rules {
+    ($($constant:ident $name:literal $severity:ident $fix:literal;)*) => {
+        $(pub(super) const $constant: Rule = Rule { name: $name, is_error: $severity, fix: $fix };)*
+        pub(super) const ALL: &[Rule] = &[$($constant),*];
+    };
+}
+
+rules! {
+    BAD_DEFAULT "bad-default" ERROR "change the default, or remove it";
+    BAD_HEADER "bad-header" ERROR "mend or remove `x-mcp-header`: clients drop a tool that has a bad one";
+    BAD_NAME "bad-name" ERROR "rename it";
+    BAD_URI "bad-uri" ERROR "write an absolute URI, with variables such as `{id}` in a template";
+    CONTRADICTORY_HINTS "contradictory-hints" ERROR "remove the hint that is untrue";
+    DUPLICATE_NAME "duplicate-name" ERROR "rename or remove one of them";
+    EMPTY_RANGE "empty-range" ERROR "swap the bounds, or mend one";
+    INVALID_SCHEMA "invalid-schema" ERROR "write valid JSON Schema 2020-12 or draft-07";
+    SECRET_HEADER "secret-header" ERROR "remove `x-mcp-header`, as proxies see and log headers; if it is no secret, add `\"x-not-secret\": true`";
+    UNDECLARED_REQUIRED "undeclared-required" ERROR "add it to `properties`, or take it out of `required`";
+    IGNORED_KEYWORD "ignored-keyword" WARNING "write the keyword that is meant, or remove it";
+    LARGE_CATALOG "large-catalog" WARNING "shorten or drop the largest tools: a model reads them all on every turn";
+    NO_DESCRIPTION "no-description" WARNING "say what it does and when to use it: a model chooses by that";
+    OPEN_OBJECT "open-object" WARNING "add `\"additionalProperties\": false`, or `true` if other properties are meant";
+    SHAPELESS_INPUT "shapeless-input" WARNING "declare `properties`; for no arguments, add `\"additionalProperties\": false`";
+}

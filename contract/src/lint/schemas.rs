@@ -1,0 +1,281 @@
+//! The mistakes in a tool's schemas.
+
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Map, Value, json};
+
+use super::{Findings, rules};
+use crate::constraint::BOUNDS;
+use crate::fields::parts;
+use crate::schema::Validator;
+use crate::schema::walk::{for_each_descendant, for_each_subschema};
+use crate::text::{brief, nearest, pointer_segment};
+
+/// The keywords that constrain, where a slip lets bad values through unnoticed.
+const CONSTRAINING: [&str; 23] = [
+    "additionalProperties",
+    "allOf",
+    "anyOf",
+    "const",
+    "enum",
+    "exclusiveMaximum",
+    "exclusiveMinimum",
+    "format",
+    "items",
+    "maximum",
+    "maxItems",
+    "maxLength",
+    "maxProperties",
+    "minimum",
+    "minItems",
+    "minLength",
+    "minProperties",
+    "multipleOf",
+    "oneOf",
+    "pattern",
+    "properties",
+    "required",
+    "uniqueItems",
+];
+
+struct Inspection<'a, 'f, 'r> {
+    root: &'r Value,
+    /// `inputSchema` or `outputSchema`.
+    key: &'a str,
+    findings: &'a mut Findings<'f>,
+}
+
+pub(super) fn check(root: &Value, key: &str, findings: &mut Findings<'_>) {
+    let mut inspection = Inspection {
+        root,
+        key,
+        findings,
+    };
+    match Validator::new(root) {
+        Ok(_) => {
+            inspection.objects(root, "", &[]);
+            inspection.defaults();
+            for_each_descendant(root, |at, schema| inspection.keywords(at, schema));
+        }
+        Err(errors) => errors.iter().for_each(|error| {
+            inspection.add(&rules::INVALID_SCHEMA, &error.pointer, &error.message)
+        }),
+    }
+}
+
+impl<'r> Inspection<'_, '_, 'r> {
+    fn add(&mut self, rule: &rules::Rule, at: &str, message: &str) {
+        self.findings
+            .add(rule, &format!("/{}{at}", self.key), message);
+    }
+
+    /// `around` holds the schemas that apply to the same value as this one, and enclose it.
+    fn objects(&mut self, schema: &'r Value, at: &str, around: &[&'r Value]) {
+        let together = [around, &[schema]].concat();
+        let is_input = self.key == "inputSchema";
+        if schema.get("required").is_some()
+            || (is_input && (at.is_empty() || schema.get("properties").is_some()))
+        {
+            let related: Vec<_> = parts(self.root, &together)
+                .iter()
+                .map(|part| part.schema)
+                .collect();
+            self.required(schema, at, &related);
+            if is_input
+                && around
+                    .iter()
+                    .all(|outer| outer.get("properties").is_none() && outer.get("allOf").is_none())
+            {
+                self.openness(schema, at, &related);
+            }
+        }
+        for_each_subschema(schema, |step, child| {
+            let is_in_place = matches!(
+                step.keyword,
+                "allOf"
+                    | "anyOf"
+                    | "oneOf"
+                    | "if"
+                    | "then"
+                    | "else"
+                    | "not"
+                    | "dependentSchemas"
+                    | "dependencies"
+            );
+            self.objects(
+                child,
+                &format!("{at}{step}"),
+                if is_in_place { &together } else { &[] },
+            );
+        });
+    }
+
+    fn required(&mut self, schema: &Value, at: &str, related: &[&Value]) {
+        let is_map = |part: &&Value| {
+            part["additionalProperties"].is_object() || part.get("patternProperties").is_some()
+        };
+        let declared: Vec<_> = related
+            .iter()
+            .filter_map(|part| part["properties"].as_object())
+            .collect();
+        // A definition that only requires is a mix-in, whose properties are declared where it is used.
+        let is_mix_in =
+            declared.is_empty() && (at.starts_with("/$defs/") || at.starts_with("/definitions/"));
+        if is_mix_in || related.iter().any(is_map) {
+            return;
+        }
+        for (index, name) in schema["required"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .enumerate()
+        {
+            if !declared
+                .iter()
+                .any(|properties| properties.contains_key(name))
+            {
+                let meant = nearest(
+                    name,
+                    declared
+                        .iter()
+                        .flat_map(|properties| properties.keys())
+                        .map(String::as_str),
+                );
+                let advice = meant
+                    .map(|meant| format!("; did you mean {}?", brief(meant)))
+                    .unwrap_or_default();
+                let message = format!("{} is required, but is not a property{advice}", brief(name));
+                self.add(
+                    &rules::UNDECLARED_REQUIRED,
+                    &format!("{at}/required/{index}"),
+                    &message,
+                );
+            }
+        }
+    }
+
+    fn openness(&mut self, schema: &Value, at: &str, related: &[&Value]) {
+        let any_has = |keyword: &str| related.iter().any(|part| part.get(keyword).is_some());
+        if [
+            "additionalProperties",
+            "unevaluatedProperties",
+            "propertyNames",
+        ]
+        .into_iter()
+        .any(any_has)
+        {
+            return;
+        }
+        if schema.get("properties").is_some() {
+            self.add(
+                &rules::OPEN_OBJECT,
+                at,
+                "nothing is said of unknown properties, so a misspelt one is silently ignored",
+            );
+        } else if !any_has("properties") && !any_has("patternProperties") {
+            self.add(
+                &rules::SHAPELESS_INPUT,
+                at,
+                "its input is any object at all",
+            );
+        }
+    }
+
+    /// One schema refers to every subschema that has a default, so that all are compiled at once.
+    fn defaults(&mut self) {
+        let mut defaults = Vec::new();
+        for_each_descendant(self.root, |at, schema| {
+            defaults.extend(
+                schema
+                    .get("default")
+                    .map(|default| (at.to_owned(), default)),
+            )
+        });
+        let reference =
+            |at| json!({"$ref": format!("root#{}", utf8_percent_encode(at, NON_ALPHANUMERIC))});
+        let properties: Map<_, _> = defaults
+            .iter()
+            .map(|(at, _)| (at.clone(), reference(at)))
+            .collect();
+        let Ok(validator) = Validator::builder()
+            .document("root", self.root)
+            .build(&json!({"properties": properties}))
+        else {
+            return;
+        };
+        for (at, default) in &defaults {
+            if let Some(fault) = validator
+                .check_value(&json!({at: default}))
+                .err()
+                .and_then(|faults| faults.iter().next().cloned())
+            {
+                let inside = &fault.pointer()[1 + pointer_segment(at).len()..];
+                self.add(
+                    &rules::BAD_DEFAULT,
+                    &format!("{at}/default{inside}"),
+                    &format!("the default breaks its schema: {}", fault.message()),
+                );
+            }
+        }
+    }
+
+    fn keywords(&mut self, at: &str, schema: &Value) {
+        for bounds in BOUNDS {
+            if let (Some(lower), Some(upper)) =
+                (schema[bounds.lower].as_f64(), schema[bounds.upper].as_f64())
+                && bounds.is_empty(lower, upper)
+            {
+                let message = format!(
+                    "nothing lies between `{}` {lower} and `{}` {upper}",
+                    bounds.lower, bounds.upper
+                );
+                self.add(
+                    &rules::EMPTY_RANGE,
+                    &format!("{at}/{}", bounds.lower),
+                    &message,
+                );
+            }
+        }
+        let is_draft_07 = self.root["$schema"]
+            .as_str()
+            .is_some_and(|uri| uri.contains("draft-07"));
+        for keyword in schema.as_object().into_iter().flat_map(Map::keys) {
+            if let Some(reason) = why_ignored(keyword, schema, is_draft_07) {
+                let message = format!("{} has no effect{reason}", brief(keyword));
+                self.add(
+                    &rules::IGNORED_KEYWORD,
+                    &format!("{at}/{}", pointer_segment(keyword)),
+                    &message,
+                );
+            }
+        }
+    }
+}
+
+fn why_ignored(keyword: &str, schema: &Value, is_draft_07: bool) -> Option<String> {
+    let constrains = CONSTRAINING.contains(&keyword);
+    match keyword {
+        "dependentRequired"
+        | "dependentSchemas"
+        | "maxContains"
+        | "minContains"
+        | "prefixItems"
+        | "unevaluatedItems"
+        | "unevaluatedProperties" => is_draft_07.then(|| " in draft-07".to_owned()),
+        "additionalItems" => (!is_draft_07).then(|| " in 2020-12".to_owned()),
+        "nullable" => (schema[keyword] == true).then(|| r#"; add "null" to `type`"#.to_owned()),
+        _ if constrains => (is_draft_07 && schema.get("$ref").is_some())
+            .then(|| " beside `$ref` in draft-07".to_owned()),
+        _ => {
+            let plain = |name: &str| name.replace(['_', '-'], "").to_lowercase();
+            let is_slip = |known: &&str| {
+                strsim::osa_distance(&plain(known), &plain(keyword)) <= usize::from(known.len() > 6)
+            };
+            CONSTRAINING
+                .into_iter()
+                .filter(|_| keyword.len() < 32)
+                .find(is_slip)
+                .map(|meant| format!("; did you mean `{meant}`?"))
+        }
+    }
+}

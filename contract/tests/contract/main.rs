@@ -1,0 +1,1 @@
+//! The contract crate, through its public interface.
