@@ -15,6 +15,7 @@ mod content;
 mod context;
 mod derive;
 mod dispatch;
+mod generated;
 mod hub;
 mod limits;
 mod log;

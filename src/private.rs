@@ -15,3 +15,8 @@ pub use crate::route::{
     Call, Service, Start, TaskSupport, Work, blocking, check_ask, compiled_tool, route,
     with_mistakes,
 };
+
+/// What code from `mcpwright-codegen` calls.
+pub mod generated {
+    pub use crate::generated::{Part, described_server, present, read_json, read_variant};
+}

@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use mcpwright_contract::text::printable;
+
+use crate::text::printable_lines;
 
 /// How many bytes of a long line are shown on each side of a place's start.
 const CONTEXT: usize = 100;
@@ -198,11 +199,6 @@ impl fmt::Display for Diagnostic {
         };
         f.write_str(&renderer.render(&[group]))
     }
-}
-
-/// Text from a contract or a server, safe for a terminal, with its lines kept apart.
-pub fn printable_lines(text: &str) -> String {
-    text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
 
 /// Why files could not be loaded or generated: every error of the run, and its warnings.

@@ -191,7 +191,7 @@ impl Server {
             .to_value())
     }
 
-    fn info(mut self, member: &str, value: Value) -> Self {
+    pub(crate) fn info(mut self, member: &str, value: Value) -> Self {
         self.settings.info.insert(member.to_owned(), value);
         self
     }

@@ -12,6 +12,10 @@ use crate::diagnostic::Diagnostic;
 use crate::pointer;
 use crate::references::References;
 
+/// Every reference in a copy becomes a pointer from the new root, so these have no use there.
+pub(crate) const DROPPED_IN_COPIES: [&str; 5] =
+    ["$id", "$schema", "$anchor", "$defs", "definitions"];
+
 impl Loader {
     /// The schema at `site`, bundled. `at` is the pointer that it will have in the result.
     /// `None` after an error.
@@ -175,13 +179,7 @@ impl Bundle<'_> {
     /// `own` is the pointer within the root schema; a copy has none.
     fn rewrite(&mut self, schema: &mut Value, site: &Site, own: Option<&str>) {
         if let (None, Some(members)) = (own, schema.as_object_mut()) {
-            // Every reference in a copy becomes a pointer from the new root, so these have no use.
-            members.retain(|key, _| {
-                !matches!(
-                    key.as_str(),
-                    "$id" | "$schema" | "$anchor" | "$defs" | "definitions"
-                )
-            });
+            members.retain(|key, _| !DROPPED_IN_COPIES.contains(&key.as_str()));
         }
         if let Some(reference) = schema["$ref"].as_str()
             && !self.stays(reference, own)
@@ -208,9 +206,7 @@ impl Bundle<'_> {
             return target.pointer[self.root.pointer.len()..].to_owned();
         }
         let name = self.names.entry(target.identity()).or_insert_with(|| {
-            let wanted = pointer::segments(&target.pointer)
-                .last()
-                .unwrap_or_else(|| target.file_stem());
+            let wanted = target.name();
             let numbered = (2..).map(|number| format!("{wanted}{number}"));
             let mut candidates = std::iter::once(wanted.clone()).chain(numbered);
             let name = candidates

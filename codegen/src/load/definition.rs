@@ -49,7 +49,7 @@ impl Loader {
         let title = schema["title"]
             .as_str()
             .map_or_else(|| site.file_stem(), str::to_owned);
-        let is_legal = !title.contains(' ');
+        let is_legal = mcpwright_contract::name::check_tool_name(&title).is_ok();
         let mut definition = Definition::new();
         definition.insert(
             "name".into(),

@@ -24,6 +24,7 @@ use mcpwright_contract::model::{Contract, List};
 use mcpwright_contract::schema::Validator;
 use serde_json::Value;
 
+pub(crate) use self::bundle::DROPPED_IN_COPIES;
 pub(crate) use self::mend::declares_draft_7;
 use self::source::{Site, Sources};
 use crate::diagnostic::{Diagnostic, Error, Place, Severity};
@@ -75,6 +76,17 @@ impl<T> Loaded<T> {
     /// For a contract, the pointer is into [`Contract::to_value`].
     pub fn place(&self, pointer: &str) -> Option<Place> {
         self.origins.site(pointer).map(|site| site.place())
+    }
+
+    /// The name of the shared definition or the file that the schema at `at` is only a reference to.
+    pub(crate) fn shared_name(&self, at: &str) -> Option<String> {
+        let (site, holder) = (
+            self.origins.site(at)?,
+            self.origins.site(pointer::ancestors(at).nth(1)?)?,
+        );
+        let is_in_place =
+            site.source.path == holder.source.path && site.pointer.starts_with(&holder.pointer);
+        (!is_in_place).then(|| site.name())
     }
 
     pub(crate) fn file_stem(&self) -> String {

@@ -104,6 +104,13 @@ impl Site {
         (self.source.path.clone(), self.pointer.clone())
     }
 
+    /// What the value is called as a definition: its key, or its file's name.
+    pub fn name(&self) -> String {
+        pointer::segments(&self.pointer)
+            .last()
+            .unwrap_or_else(|| self.file_stem())
+    }
+
     pub fn file_stem(&self) -> String {
         let name = self
             .source

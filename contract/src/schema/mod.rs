@@ -21,6 +21,7 @@ mod explain;
 mod fault;
 mod format;
 mod outline;
+mod part;
 #[doc(hidden)]
 pub mod plan;
 mod repair;
