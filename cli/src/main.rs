@@ -1,9 +1,12 @@
 //! The `mcpwright` command.
 
+mod client;
 mod commands;
 mod input;
+mod missing;
 mod outcome;
 mod report;
+mod scaffold;
 mod terminal;
 
 use std::process::ExitCode;

@@ -22,6 +22,11 @@ pub fn print(text: impl Display) -> Result<(), Failure> {
     }
 }
 
+/// Prints indented JSON. What could steer a terminal is written as an escape, so the value is unchanged.
+pub fn print_json(value: &serde_json::Value) -> Result<(), Failure> {
+    print(mcpwright_codegen::visible_json(&format!("{value:#}")))
+}
+
 /// Prints a line that is not the result, to standard error.
 pub fn note(text: impl Display) {
     // With standard error gone, there is nowhere left to say so.

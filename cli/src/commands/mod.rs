@@ -1,16 +1,24 @@
 //! One module for each command.
 
+mod call;
 mod completions;
 mod diff;
 mod docs;
+mod export;
+mod generate;
 mod lint;
+mod new;
 mod validate;
 
 use crate::outcome::Outcome;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    New(new::New),
+    Generate(generate::Generate),
     Validate(validate::Validate),
+    Export(export::Export),
+    Call(call::Call),
     Lint(lint::Lint),
     Diff(diff::Diff),
     Docs(docs::Docs),
@@ -20,7 +28,11 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Outcome {
         match self {
+            Self::New(command) => command.run(),
+            Self::Generate(command) => command.run(),
             Self::Validate(command) => command.run(),
+            Self::Export(command) => command.run(),
+            Self::Call(command) => command.run(),
             Self::Lint(command) => command.run(),
             Self::Diff(command) => command.run(),
             Self::Docs(command) => command.run(),
