@@ -69,6 +69,10 @@ impl Parameter {
             }
         }
         let (owned, passing) = ownership(&typed.ty, errors);
+        // A default is used twice. With its type stated, a wrong one gives the same message twice, which shows once.
+        let value = Ident::new("value", Span::mixed_site());
+        schema.default =
+            (schema.default).map(|default| quote!({ let #value: #owned = #default; #value }));
         Self {
             local: ident
                 .unwrap_or_else(|| Ident::new(&format!("pattern_{index}"), Span::mixed_site())),

@@ -1,0 +1,10 @@
+#![allow(unused)]
+
+use mcpwright::prelude::*;
+
+struct Plain;
+
+#[mcp_tool]
+async fn no_answer(#[ask(Form::new("Which?"))] plain: Plain) {}
+
+fn main() {}

@@ -1,0 +1,9 @@
+#![allow(unused)]
+
+use mcpwright::prelude::*;
+
+fn search() {}
+
+fn main() {
+    routes![search];
+}
