@@ -138,10 +138,16 @@ impl Transform for StructTag {
     }
 }
 
-/// Keeps a `Value` open when an internal tag is added to it, where it would look like a struct.
+/// Keeps an internally tagged variant open if its content adds nothing to the tag, as a `Value`
+/// does. It would otherwise be closed like a unit variant.
 pub fn keep_open(schema: &mut Schema) {
     let schema = schema.ensure_object();
-    if schema.keys().all(|keyword| object::is_annotation(keyword)) {
+    let properties = object::get(schema, "properties").and_then(Value::as_object);
+    let says_more = |keyword: &String| {
+        !["type", "properties", "required"].contains(&keyword.as_str())
+            && !object::is_annotation(keyword)
+    };
+    if properties.is_some_and(|properties| properties.len() == 1) && !schema.keys().any(says_more) {
         set(schema, "additionalProperties", true);
     }
 }
