@@ -20,4 +20,6 @@ pub use emit::Method;
 pub use generator::Generator;
 pub use module::Module;
 #[doc(hidden)]
+pub use plan::emit as emit_plan;
+#[doc(hidden)]
 pub use text::{printable_lines, visible_json};

@@ -8,7 +8,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 /// A const expression of the type `::mcpwright::Validator`.
-pub(crate) fn emit(validator: &Validator) -> TokenStream {
+pub fn emit(validator: &Validator) -> TokenStream {
     let Plan {
         nodes,
         rules,

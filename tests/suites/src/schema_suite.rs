@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use mcpwright_contract::schema::{Draft, SchemaErrors, Validator};
 use serde_json::Value;
 
-use crate::shared;
+use super::shared;
 
 /// Each dialect, its folder, and the number of its required tests.
 pub const DRAFTS: [(Draft, &str, usize); 2] = [

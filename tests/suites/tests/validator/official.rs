@@ -1,4 +1,4 @@
-//! The JSON Schema Test Suite, on plans built at run time.
+//! The JSON Schema Test Suite, on plans built at run time and on emitted, compiled ones.
 
 use std::collections::BTreeMap;
 
@@ -33,6 +33,21 @@ fn run(groups: &[Group]) -> (usize, BTreeMap<&str, Vec<String>>) {
 fn every_required_test_passes() {
     for (draft, folder, expected) in DRAFTS {
         let groups = groups(folder, draft, false);
+        let (total, failed) = run(&groups);
+        assert!(failed.is_empty(), "{folder}: {failed:#?}");
+        assert_eq!(total, expected);
+    }
+}
+
+#[test]
+fn every_required_test_passes_on_emitted_plans() {
+    static PLANS: &[crate::Validator] = &include!(concat!(env!("OUT_DIR"), "/plans.rs"));
+    let mut plans = PLANS.iter();
+    for (draft, folder, expected) in DRAFTS {
+        let mut groups = groups(folder, draft, false);
+        for group in &mut groups {
+            group.validator = Ok(plans.next().expect("a plan for each schema").clone());
+        }
         let (total, failed) = run(&groups);
         assert!(failed.is_empty(), "{folder}: {failed:#?}");
         assert_eq!(total, expected);
