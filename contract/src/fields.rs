@@ -1,5 +1,6 @@
 //! A schema as people read it: a flat list of the places in a value, with what is said of each.
 
+use std::collections::{HashMap, HashSet};
 use std::ptr;
 
 use percent_encoding::percent_decode_str;
@@ -72,6 +73,10 @@ pub(crate) fn parts<'a>(root: &'a Value, schemas: &[&'a Value]) -> Vec<Part<'a>>
             is_alternative,
         })
         .collect();
+    let mut seen: HashSet<_> = schemas
+        .iter()
+        .map(|&schema| ptr::from_ref(schema))
+        .collect();
     let mut next = 0;
     while let Some(&Part {
         schema,
@@ -89,7 +94,7 @@ pub(crate) fn parts<'a>(root: &'a Value, schemas: &[&'a Value]) -> Vec<Part<'a>>
             .map(|part| (part, is_alternative))
             .chain(possible.map(|part| (part, true)))
         {
-            if parts.len() < MOST_PARTS && !parts.iter().any(|part| ptr::eq(part.schema, schema)) {
+            if parts.len() < MOST_PARTS && seen.insert(ptr::from_ref(schema)) {
                 parts.push(Part {
                     schema,
                     is_alternative,
@@ -146,7 +151,7 @@ fn inner_fields<'a>(root: &'a Value, outer: &Field<'a>) -> Vec<Field<'a>> {
     for (name, schema) in outer.parts.iter().flat_map(|part| children(part.schema)) {
         grouped.entry(name).or_default().push(schema);
     }
-    let mut required = std::collections::HashMap::new();
+    let mut required = HashMap::new();
     for part in &outer.parts {
         for name in part.schema["required"]
             .as_array()

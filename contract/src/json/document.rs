@@ -1,12 +1,12 @@
 //! The owner of a parsed message.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 
 use self_cell::{MutBorrow, self_cell};
 use serde::Serialize;
 use serde_json::Value;
-use simd_json::{Buffers, ErrorType, Tape};
+use simd_json::{Buffers, ErrorType, Node, Tape};
 
 use super::Json;
 
@@ -17,6 +17,8 @@ const LIMITS_REUSED: usize = 4;
 
 thread_local! {
     static SCRATCH: RefCell<Vec<(usize, Buffers)>> = const { RefCell::new(Vec::new()) };
+    /// The empty tape of a dropped document.
+    static SPARE_TAPE: Cell<Vec<Node<'static>>> = const { Cell::new(Vec::new()) };
 }
 
 self_cell!(
@@ -35,7 +37,7 @@ impl Document {
     pub fn parse(bytes: Vec<u8>, max_depth: usize) -> Result<Self, ParseError> {
         Parsed::try_new(MutBorrow::new(bytes), |bytes| {
             let bytes = bytes.borrow_mut();
-            let mut tape = Tape(Vec::new());
+            let mut tape = Tape(spare_tape(bytes.len()));
             with_scratch(bytes.len(), max_depth, |scratch| {
                 simd_json::fill_tape(bytes, scratch, &mut tape)
             })
@@ -64,6 +66,28 @@ impl Document {
     #[inline]
     pub fn root(&self) -> Json<'_> {
         Json(&self.0.borrow_dependent().0)
+    }
+}
+
+impl Drop for Document {
+    fn drop(&mut self) {
+        self.0.with_dependent_mut(|_, tape| {
+            if size_of::<Node<'_>>() * tape.0.capacity() <= LONGEST_REUSED {
+                let empty = Tape(std::mem::take(&mut tape.0)).reset().0;
+                // This fails only while the thread ends, when there is nothing to keep it for.
+                let _ = SPARE_TAPE.try_with(|spare| spare.set(empty));
+            }
+        });
+    }
+}
+
+/// A tape is reused only for a text of about its size, as a document may be kept for long.
+fn spare_tape<'a>(length: usize) -> Vec<Node<'a>> {
+    let tape = SPARE_TAPE.take();
+    if tape.capacity() <= length + 256 {
+        tape
+    } else {
+        Vec::new()
     }
 }
 

@@ -43,7 +43,10 @@ pub(super) fn faults(plan: &Plan, root: Json<'_>) -> Faults {
     for member in root.repeated_members().take(MOST_FAULTS + 1) {
         explainer.add(member, "this key appears more than once".to_owned());
     }
-    explainer.node(ROOT, root);
+    // With a key repeated there is no one value to find other faults in.
+    if explainer.gathered.faults.is_empty() {
+        explainer.node(ROOT, root);
+    }
     let Explainer {
         mut checker,
         gathered: Gathered {
