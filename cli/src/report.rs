@@ -1,6 +1,6 @@
 //! What the commands that report findings have in common.
 
-use mcpwright_codegen::{Diagnostic, Place};
+use mcpwright_codegen::{Diagnostic, Place, visible_json};
 use serde_json::{Value, json};
 
 use crate::outcome::{Failure, Outcome, Status};
@@ -26,7 +26,7 @@ pub fn located(mut fields: Value, place: Option<Place>) -> Value {
 }
 
 pub fn print_json(report: &Value) -> Result<(), Failure> {
-    terminal::print(format_args!("{report:#}"))
+    terminal::print(visible_json(&format!("{report:#}")))
 }
 
 pub fn print_diagnostic(diagnostic: &Diagnostic) -> Result<(), Failure> {
