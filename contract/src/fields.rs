@@ -1,16 +1,15 @@
 //! A schema as people read it: a flat list of the places in a value, with what is said of each.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ptr;
 
-use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
+use crate::parts::{Part, parts};
 use crate::text::pointer_segment;
 
 /// Shared definitions can multiply into more places than anyone would read.
 const MOST_FIELDS: usize = 5000;
-const MOST_PARTS: usize = 1000;
 const DEEPEST: usize = 32;
 
 /// A place in a value.
@@ -20,17 +19,10 @@ pub(crate) struct Field<'a> {
     /// All that is said of it, through references, `allOf` and unions.
     pub(crate) parts: Vec<Part<'a>>,
     /// `Some(true)` if it is always required, `Some(false)` if in some alternatives.
+    #[cfg_attr(not(feature = "reference"), expect(dead_code))]
     pub(crate) required: Option<bool>,
     /// The path of the enclosing field that has the same schema, whose insides are not repeated.
     pub(crate) repeats: Option<String>,
-}
-
-/// A subschema that applies to a field.
-#[derive(Clone, Copy)]
-pub(crate) struct Part<'a> {
-    pub(crate) schema: &'a Value,
-    /// It is under a union or a condition.
-    pub(crate) is_alternative: bool,
 }
 
 impl<'a> Field<'a> {
@@ -61,54 +53,6 @@ pub(crate) fn fields(root: &Value) -> Vec<Field<'_>> {
     };
     add(root, field, &mut Vec::new(), &mut fields);
     fields
-}
-
-/// `schemas`, and all that applies to the same value as they do.
-pub(crate) fn parts<'a>(root: &'a Value, schemas: &[&'a Value]) -> Vec<Part<'a>> {
-    let is_alternative = schemas.len() > 1;
-    let mut parts: Vec<_> = schemas
-        .iter()
-        .map(|&schema| Part {
-            schema,
-            is_alternative,
-        })
-        .collect();
-    let mut seen: HashSet<_> = schemas
-        .iter()
-        .map(|&schema| ptr::from_ref(schema))
-        .collect();
-    let mut next = 0;
-    while let Some(&Part {
-        schema,
-        is_alternative,
-    }) = parts.get(next)
-    {
-        next += 1;
-        let listed = |keyword| schema[keyword].as_array().into_iter().flatten();
-        let certain = referred(root, schema).into_iter().chain(listed("allOf"));
-        let outcomes = ["then", "else"]
-            .into_iter()
-            .filter_map(|keyword| schema.get(keyword));
-        let possible = listed("anyOf").chain(listed("oneOf")).chain(outcomes);
-        for (schema, is_alternative) in certain
-            .map(|part| (part, is_alternative))
-            .chain(possible.map(|part| (part, true)))
-        {
-            if parts.len() < MOST_PARTS && seen.insert(ptr::from_ref(schema)) {
-                parts.push(Part {
-                    schema,
-                    is_alternative,
-                });
-            }
-        }
-    }
-    parts
-}
-
-/// What a `$ref` that is a JSON Pointer into the same schema points at.
-pub(crate) fn referred<'a>(root: &'a Value, schema: &Value) -> Option<&'a Value> {
-    let fragment = schema["$ref"].as_str()?.strip_prefix('#')?;
-    root.pointer(&percent_decode_str(fragment).decode_utf8_lossy())
 }
 
 fn add<'a>(

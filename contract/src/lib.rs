@@ -3,7 +3,7 @@
 pub mod constraint;
 #[cfg(feature = "diff")]
 pub mod diff;
-#[cfg(any(feature = "diff", feature = "lint", feature = "reference"))]
+#[cfg(any(feature = "diff", feature = "reference"))]
 mod fields;
 #[cfg(feature = "validator")]
 pub mod header;
@@ -14,6 +14,8 @@ pub mod lint;
 #[cfg(feature = "validator")]
 pub mod model;
 pub mod name;
+#[cfg(any(feature = "diff", feature = "lint", feature = "reference"))]
+mod parts;
 pub mod pattern;
 #[cfg(feature = "reference")]
 pub mod reference;

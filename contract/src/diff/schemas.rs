@@ -157,18 +157,7 @@ impl Comparison<'_, '_> {
 
 /// Schemas that differ only in their words compile to the same tables.
 fn are_identical(old: &Plan, new: &Plan) -> bool {
-    let tables = |Plan {
-                      nodes,
-                      rules,
-                      entries,
-                      lists,
-                      text,
-                      patterns,
-                  }: &Plan| {
-        let sources: Vec<_> = patterns.iter().map(|pattern| pattern.source()).collect();
-        format!("{:?}", (nodes, rules, entries, lists, text, sources))
-    };
-    tables(old) == tables(new)
+    format!("{old:?}") == format!("{new:?}")
 }
 
 fn pointers(root: &Value, fields: &[Field<'_>]) -> HashMap<String, String> {

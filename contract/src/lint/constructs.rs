@@ -5,7 +5,7 @@ use std::ptr;
 
 use super::definitions::text;
 use super::hosts::{Listed, Spot};
-use crate::fields::referred;
+use crate::parts::referred;
 use crate::schema::walk::for_each_subschema;
 
 pub(super) fn has(spot: &Spot<'_>, keyword: &'static str) -> Option<&'static str> {

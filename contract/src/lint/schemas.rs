@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Findings, rules};
 use crate::constraint::BOUNDS;
-use crate::fields::parts;
+use crate::parts::parts;
 use crate::schema::Validator;
 use crate::schema::walk::{for_each_descendant, for_each_subschema};
 use crate::text::{brief, nearest, pointer_segment};

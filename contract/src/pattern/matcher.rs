@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use jsonschema_regex::Sequence;
@@ -51,6 +52,12 @@ impl Pattern {
             .matcher
             .get_or_init(|| Matcher::shared(&self.source).ok());
         matcher.as_ref()?.is_match(text)
+    }
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.source.fmt(f)
     }
 }
 

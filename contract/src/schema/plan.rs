@@ -135,7 +135,7 @@ pub enum Role {
 }
 
 /// A schema with its references resolved and its names indexed.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Plan {
     /// The subschemas, from the root on.
     pub nodes: Cow<'static, [Node]>,

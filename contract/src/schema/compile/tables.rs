@@ -58,21 +58,13 @@ impl Plan {
     }
 
     pub(super) fn extent(&self) -> Extent {
-        let Self {
-            nodes,
-            rules,
-            entries,
-            lists,
-            text,
-            patterns,
-        } = self;
         Extent([
-            nodes.len(),
-            rules.len(),
-            entries.len(),
-            lists.len(),
-            text.len(),
-            patterns.len(),
+            self.nodes.len(),
+            self.rules.len(),
+            self.entries.len(),
+            self.lists.len(),
+            self.text.len(),
+            self.patterns.len(),
         ])
     }
 
