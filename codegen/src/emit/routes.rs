@@ -137,8 +137,7 @@ fn handler(entry: &Entry<'_>) -> TokenStream {
         (List::Prompts, None) => quote!(Output::Prompt),
         (List::Resources | List::ResourceTemplates, None) => quote!(Output::Resource),
     };
-    let body =
-        quote!(async move { handlers.#method(#input #(#answers,)* context).await.map(#output) });
+    let body = quote!(async move { Handlers::#method(&*handlers, #input #(#answers,)* context).await.map(#output) });
     let start = if entry.questions.is_empty() {
         quote!(Start::run(#body))
     } else {
@@ -177,6 +176,6 @@ fn gathered(entry: &Entry<'_>, index: usize) -> TokenStream {
     let (method, input) = (ident(method), entry.input.map(|_| quote!(&input,)));
     quote! {
         #name @ #slot: #answer, key = #key, fixed = false, after [#(#earlier @ #earlier_slots),*]
-            => handlers.#method(#input #(&#earlier,)* &context).await?;
+            => Handlers::#method(&*handlers, #input #(&#earlier,)* &context).await?;
     }
 }
