@@ -7,7 +7,7 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use crate::{Faults, Server, Validator};
+use crate::{Fault, Faults, Server, Validator};
 
 /// Includes the module that `mcpwright_codegen::Generator` wrote in the build script.
 ///
@@ -33,7 +33,7 @@ pub struct Part {
     definition: &'static str,
     schema: &'static str,
     parts: &'static [&'static str],
-    validator: OnceLock<Validator>,
+    validator: OnceLock<Result<Validator, Fault>>,
 }
 
 impl Part {
@@ -51,23 +51,23 @@ impl Part {
         }
     }
 
-    fn validator(&self) -> &Validator {
+    /// This fails only for a reference to a metaschema, without the feature `metaschemas`.
+fn validator(&self) -> &Result<Validator, Fault> {
         self.validator.get_or_init(|| {
             let definition: Value = read_json(self.definition);
             let schema = definition.pointer(self.schema).unwrap_or(&Value::Null);
-            Validator::for_parts(schema, self.parts).expect("the generator compiled this schema")
+            Validator::for_parts(schema, self.parts).map_err(|errors| Fault::new("", errors.to_string()))
         })
     }
 
     /// Whether `value` satisfies all the parts.
     pub fn accepts(&self, value: &Value) -> bool {
-        self.validator()
-            .is_valid(Document::from_value(value).root())
+        self.validator().as_ref().is_ok_and(|validator| validator.is_valid(Document::from_value(value).root()))
     }
 
     /// Parses, checks and reads.
     pub fn parse<T: DeserializeOwned>(&self, text: &str) -> Result<T, Faults> {
-        self.validator().parse(text)
+        self.validator().clone()?.parse(text)
     }
 }
 

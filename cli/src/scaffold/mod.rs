@@ -7,6 +7,7 @@ use mcpwright_codegen::Generator;
 use mcpwright_codegen::load::{self, Input};
 use mcpwright_contract::model::{Contract, Definition, List};
 use mcpwright_contract::schema::Validator;
+use mcpwright_contract::schema::walk::for_each_subschema;
 use mcpwright_contract::text::printable;
 use mcpwright_templates::Template;
 use minijinja::{Environment, context};
@@ -39,6 +40,7 @@ pub fn files(
             .collect();
         let contract = load::contract(inputs)?.value;
         features.extend(has_tasks(&contract).then_some("tasks"));
+features.extend(contract.tools.iter().flat_map(Definition::values).any(refers_to_metaschema).then_some("metaschemas"));
         test_subjects = subjects_for_tests(&contract);
         files.push(contract_file(inputs, &contract));
     }
@@ -88,6 +90,13 @@ fn subjects_for_tests(contract: &Contract) -> minijinja::Value {
         is_plain.then(|| context! { name => name(tool), pointer => format!("{pointer:?}") })
     });
     context! { first, demanding }
+}
+
+fn refers_to_metaschema(schema: &serde_json::Value) -> bool {
+    // Bundling leaves no other reference that leads outside.
+    let mut found = schema["$ref"].as_str().is_some_and(|target| target.contains("://json-schema.org/"));
+    for_each_subschema(schema, |_, child| found |= refers_to_metaschema(child));
+    found
 }
 
 fn has_tasks(contract: &Contract) -> bool {

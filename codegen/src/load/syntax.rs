@@ -174,6 +174,8 @@ pub(super) fn parse_yaml(text: &str) -> Result<Tree, SyntaxError> {
     let options = serde_saphyr::options! {
         // `enum: [yes, no]` holds strings.
         strict_booleans: true,
+        allow_numeric_underscores: false,
+        leading_zero_numbers_as_strings: true,
         with_snippet: false,
         budget: serde_saphyr::budget! { max_depth: MAX_DEPTH, enforce_alias_anchor_ratio: false },
     };

@@ -9,6 +9,7 @@ use super::unions::Alternative;
 use super::view::{View, ViewKey};
 use super::{Replacements, Warning};
 use crate::names::{self, Scope};
+use crate::pointer;
 
 /// Lists and maps that are nested deeper than this, through references, are left untyped.
 const MAX_DEPTH: usize = 32;
@@ -101,7 +102,8 @@ impl<'a> Simplifier<'a> {
             .definition
             .as_deref()
             .map(|name| Hint::new(names::type_name(name)));
-        let hint = defined.as_ref().unwrap_or(hint);
+        let defined = defined.or_else(|| view.is_referred.then(|| self.hint_at(&view.subject().pointer)));
+let hint = defined.as_ref().unwrap_or(hint);
         if let Some(custom) = self.replacement(&view, hint) {
             return custom;
         }
@@ -130,6 +132,21 @@ impl<'a> Simplifier<'a> {
         }
         self.shapes.insert(key, shape.clone());
         shape
+    }
+
+    /// A subschema that others refer to is named after its own place, whichever is met first.
+    fn hint_at(&self, at: &str) -> Hint {
+        let (mut hint, mut segments) = (Hint::new(self.owner.clone()), pointer::segments(at));
+        while let Some(keyword) = segments.next() {
+            hint = match keyword.as_str() {
+                "$defs" | "definitions" => Hint::new(names::type_name(&segments.next().unwrap_or_default())),
+                "properties" => hint.inner(&segments.next().unwrap_or_default()),
+                "additionalProperties" => hint.inner("value"),
+                "items" => hint.item(),
+                _ => hint,
+            };
+        }
+        hint
     }
 
     pub fn spend(&mut self) -> bool {

@@ -43,7 +43,9 @@ pub struct View<'a> {
     pub suggested: Kinds,
     /// The `$defs` entry that this is.
     pub definition: Option<String>,
-    /// Unions that are already split, or left to the validator.
+    /// Whether a reference led here.
+pub is_referred: bool,
+/// Unions that are already split, or left to the validator.
     settled: Vec<(Key, &'static str)>,
     /// Branches of the unions that are left to the validator.
     unsplit: Vec<Node<'a>>,
@@ -74,8 +76,8 @@ impl<'a> View<'a> {
             definition: subjects[0]
                 .definition_name()
                 .filter(|_| subjects.len() == 1),
-            subjects,
-            atoms: closure(nodes, Node::conjuncts),
+            is_referred: !seen.is_empty() && !subjects[0].pointer.starts_with(&*nodes[0].pointer),
+subjects, atoms: closure(nodes, Node::conjuncts),
             kinds,
             suggested,
             settled: Vec::new(),
@@ -230,7 +232,7 @@ impl<'a> View<'a> {
                     .is_some_and(|other| *other != true)
         };
         if outer.atoms.iter().any(says_more) || !outer.possible().is_empty() {
-            view.definition = None;
+            (view.definition, view.is_referred) = (None, false);
             outer.subjects.push(branch.clone());
             view.subjects = outer.subjects;
             view.atoms = closure(&[outer.atoms, view.atoms].concat(), |_| Vec::new());
