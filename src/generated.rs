@@ -52,17 +52,20 @@ impl Part {
     }
 
     /// This fails only for a reference to a metaschema, without the feature `metaschemas`.
-fn validator(&self) -> &Result<Validator, Fault> {
+    fn validator(&self) -> &Result<Validator, Fault> {
         self.validator.get_or_init(|| {
             let definition: Value = read_json(self.definition);
             let schema = definition.pointer(self.schema).unwrap_or(&Value::Null);
-            Validator::for_parts(schema, self.parts).map_err(|errors| Fault::new("", errors.to_string()))
+            Validator::for_parts(schema, self.parts)
+                .map_err(|errors| Fault::new("", errors.to_string()))
         })
     }
 
     /// Whether `value` satisfies all the parts.
     pub fn accepts(&self, value: &Value) -> bool {
-        self.validator().as_ref().is_ok_and(|validator| validator.is_valid(Document::from_value(value).root()))
+        self.validator()
+            .as_ref()
+            .is_ok_and(|validator| validator.is_valid(Document::from_value(value).root()))
     }
 
     /// Parses, checks and reads.

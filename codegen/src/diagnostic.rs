@@ -4,11 +4,11 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::text::printable_lines;
 
-/// How many bytes of a long line are shown on each side of a place's start.
+/// How many bytes of a long line are shown after a place's start.
 const CONTEXT: usize = 100;
 
 /// The text of a file, under the name that messages give it.
@@ -75,19 +75,15 @@ impl Place {
     /// The first line only, and of a minified file only what is near.
     fn annotate<'a>(&'a self, group: Group<'a>) -> Group<'a> {
         let (content, start) = (&self.text.content, self.span.start);
-        let from = content
-            .floor_char_boundary(start.saturating_sub(CONTEXT))
-            .max(self.line_start());
+        let from = self.line_start();
         let rest = &content[start..content.floor_char_boundary(start + CONTEXT)];
         let to = start + rest.find(['\r', '\n']).unwrap_or(rest.len());
         let marked = start - from..self.span.end.min(to) - from;
         let snippet = Snippet::source(&content[from..to])
+            .path(self.file())
             .line_start(self.line())
             .annotation(AnnotationKind::Primary.span(marked));
-        let origin = Origin::path(self.file())
-            .line(self.line())
-            .char_column(self.column());
-        group.element(origin).element(snippet)
+        group.element(snippet)
     }
 }
 

@@ -153,7 +153,11 @@ fn spell_symbols(text: &str) -> String {
             '#' => "Hash",
             '%' => "Percent",
             '&' => "And",
-            '-' if text[..at].ends_with(['-', '_']) && text[at + 1..].starts_with(|c: char| c.is_ascii_digit()) => "Minus",
+            '-' if text[..at].ends_with(['-', '_'])
+                && text[at + 1..].starts_with(|c: char| c.is_ascii_digit()) =>
+            {
+                "Minus"
+            }
             _ if first.is_some_and(|first| at > first) => return symbol.to_string(),
             '!' => "Not",
             '-' => "Minus",

@@ -40,7 +40,14 @@ pub fn files(
             .collect();
         let contract = load::contract(inputs)?.value;
         features.extend(has_tasks(&contract).then_some("tasks"));
-features.extend(contract.tools.iter().flat_map(Definition::values).any(refers_to_metaschema).then_some("metaschemas"));
+        features.extend(
+            contract
+                .tools
+                .iter()
+                .flat_map(Definition::values)
+                .any(refers_to_metaschema)
+                .then_some("metaschemas"),
+        );
         test_subjects = subjects_for_tests(&contract);
         files.push(contract_file(inputs, &contract));
     }
@@ -94,7 +101,9 @@ fn subjects_for_tests(contract: &Contract) -> minijinja::Value {
 
 fn refers_to_metaschema(schema: &serde_json::Value) -> bool {
     // Bundling leaves no other reference that leads outside.
-    let mut found = schema["$ref"].as_str().is_some_and(|target| target.contains("://json-schema.org/"));
+    let mut found = schema["$ref"]
+        .as_str()
+        .is_some_and(|target| target.contains("://json-schema.org/"));
     for_each_subschema(schema, |_, child| found |= refers_to_metaschema(child));
     found
 }

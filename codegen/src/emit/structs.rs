@@ -204,7 +204,7 @@ impl TypeWriter<'_> {
 
     fn holds_null(&self, shape: &Shape) -> bool {
         matches!(shape, Shape::Any | Shape::Null | Shape::Nullable(_))
-            || matches!(self.body(shape), Some(Body::Union { variants, .. }) if variants.iter().any(|variant| self.holds_null(&variant.shape)))
+            || matches!(self.body(shape), Some(Body::Union { variants, .. }) if variants.iter().any(|variant| variant.shape == Shape::Any))
     }
 
     /// A valid value as a Rust expression, if it has a plain one.

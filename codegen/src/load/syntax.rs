@@ -185,9 +185,18 @@ pub(super) fn parse_yaml(text: &str) -> Result<Tree, SyntaxError> {
                 "invalid YAML: {}",
                 error.render_with_formatter(&serde_saphyr::UserMessageFormatter)
             ),
-            span: error.location().map_or(0..0, bytes),
+            span: error
+                .location()
+                .map_or(0..0, |location| character(text, location)),
         })?;
     Tree::of_documents(documents.into_iter().map(located).collect())
+}
+
+/// An error's location counts characters only.
+fn character(text: &str, location: serde_saphyr::Location) -> Range<usize> {
+    let found = text.char_indices().nth(location.span().offset() as usize);
+    let start = found.map_or(text.len(), |(start, _)| start);
+    start..start + 1
 }
 
 fn bytes(location: serde_saphyr::Location) -> Range<usize> {

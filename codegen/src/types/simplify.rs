@@ -102,8 +102,11 @@ impl<'a> Simplifier<'a> {
             .definition
             .as_deref()
             .map(|name| Hint::new(names::type_name(name)));
-        let defined = defined.or_else(|| view.is_referred.then(|| self.hint_at(&view.subject().pointer)));
-let hint = defined.as_ref().unwrap_or(hint);
+        let defined = defined.or_else(|| {
+            view.is_referred
+                .then(|| self.hint_at(&view.subject().pointer))
+        });
+        let hint = defined.as_ref().unwrap_or(hint);
         if let Some(custom) = self.replacement(&view, hint) {
             return custom;
         }
@@ -139,7 +142,9 @@ let hint = defined.as_ref().unwrap_or(hint);
         let (mut hint, mut segments) = (Hint::new(self.owner.clone()), pointer::segments(at));
         while let Some(keyword) = segments.next() {
             hint = match keyword.as_str() {
-                "$defs" | "definitions" => Hint::new(names::type_name(&segments.next().unwrap_or_default())),
+                "$defs" | "definitions" => {
+                    Hint::new(names::type_name(&segments.next().unwrap_or_default()))
+                }
                 "properties" => hint.inner(&segments.next().unwrap_or_default()),
                 "additionalProperties" => hint.inner("value"),
                 "items" => hint.item(),

@@ -44,8 +44,8 @@ pub struct View<'a> {
     /// The `$defs` entry that this is.
     pub definition: Option<String>,
     /// Whether a reference led here.
-pub is_referred: bool,
-/// Unions that are already split, or left to the validator.
+    pub is_referred: bool,
+    /// Unions that are already split, or left to the validator.
     settled: Vec<(Key, &'static str)>,
     /// Branches of the unions that are left to the validator.
     unsplit: Vec<Node<'a>>,
@@ -77,7 +77,8 @@ impl<'a> View<'a> {
                 .definition_name()
                 .filter(|_| subjects.len() == 1),
             is_referred: !seen.is_empty() && !subjects[0].pointer.starts_with(&*nodes[0].pointer),
-subjects, atoms: closure(nodes, Node::conjuncts),
+            subjects,
+            atoms: closure(nodes, Node::conjuncts),
             kinds,
             suggested,
             settled: Vec::new(),
