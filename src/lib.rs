@@ -1,4 +1,30 @@
 //! Write Model Context Protocol servers that enforce the contract they advertise.
+//!
+//! ```no_run
+//! use mcpwright::prelude::*;
+//!
+//! /// Greets someone.
+//! #[mcp_tool(read_only)]
+//! fn greet(#[schema(min_length = 1)] name: String) -> String {
+//!     format!("Hello, {name}!")
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     Server::new("greeter", "1.0.0").with(routes![greet]).run()
+//! }
+//! ```
+//!
+//! Start at [`macro@mcp_tool`], [`macro@mcp_resource`], [`macro@mcp_prompt`] and [`Server`].
+//! [`FromAnswer`] lists the questions that a handler can ask, and [`testing`] has a client for tests.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `tasks` | The SQLite store, which task tools use by default |
+//! | `postgres` | The PostgreSQL store, for replicas |
+//! | `auth` | The OAuth resource server |
+//! | `rmcp` | Tools for an existing rmcp server |
+//! | `chrono`, `jiff`, `rust_decimal`, `url`, `uuid` | Schemas for those crates' types |
+//! | `metaschemas` | References to the standard metaschemas, in schemas given at run time |
 
 // Lets the macros' `::mcpwright` paths work inside this crate.
 extern crate self as mcpwright;
@@ -21,6 +47,8 @@ mod limits;
 mod log;
 pub mod path;
 mod protocol;
+#[cfg(feature = "rmcp")]
+pub mod rmcp;
 mod route;
 mod server;
 mod store;

@@ -232,7 +232,7 @@ fn preamble(link: &Link, method: Method, envelope: Envelope<'_>) -> Result<Pream
     }
 }
 
-fn accept_request(context: Context) -> Accepted {
+pub(crate) fn accept_request(context: Context) -> Accepted {
     let span = exchange::span(&context);
     // Reading the arguments runs the user's `Deserialize` impls.
     let step = span.in_scope(|| {

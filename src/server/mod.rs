@@ -7,6 +7,7 @@ mod handle;
 
 use std::sync::Arc;
 
+use mcpwright_contract::model::Contract;
 use serde_json::{Value, json};
 
 pub(crate) use self::core::{Core, Settings};
@@ -182,13 +183,16 @@ impl Server {
 
     /// Everything that the server advertises, as a contract file holds it; or else every mistake in it.
     pub fn contract(&self) -> Result<Value, Error> {
+        Ok(self.checked_contract()?.to_value())
+    }
+
+    pub(crate) fn checked_contract(&self) -> Result<Contract, Error> {
         self.check()?;
         Ok(self
             .handle
             .catalog
             .read()
-            .to_contract(&self.settings.info, self.settings.instructions.as_deref())
-            .to_value())
+            .to_contract(&self.settings.info, self.settings.instructions.as_deref()))
     }
 
     pub(crate) fn info(mut self, member: &str, value: Value) -> Self {

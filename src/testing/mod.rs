@@ -16,6 +16,7 @@
 mod client;
 mod result;
 mod script;
+mod snapshot;
 mod wire;
 
 use std::sync::Arc;
@@ -24,6 +25,7 @@ pub use client::{Client, ClientBuilder};
 use mcpwright_contract::json::Document;
 pub use result::CallResult;
 pub use script::Scripted;
+pub use snapshot::assert_compatible;
 
 use crate::connection::Link;
 use crate::protocol::{Method, Preamble, RequestId};
