@@ -57,7 +57,11 @@ impl Verifier for Jwt {
                 .map_err(|error| error.into_kind())
             {
                 Ok(verified) => return caller(verified.claims),
-                Err(ErrorKind::InvalidSignature | ErrorKind::InvalidAlgorithm) => {}
+                Err(
+                    ErrorKind::InvalidSignature
+                    | ErrorKind::InvalidAlgorithm
+                    | ErrorKind::InvalidKeyFormat,
+                ) => {}
                 Err(ErrorKind::ExpiredSignature) => reason = "it has expired",
                 Err(ErrorKind::ImmatureSignature) => reason = "it is not valid yet",
                 Err(ErrorKind::InvalidAudience) => reason = "it is for another audience",

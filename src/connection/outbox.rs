@@ -53,13 +53,17 @@ impl Outbox {
 
     /// Adds a message once there is room. False when the client has gone.
     pub async fn send(&self, write: impl FnOnce(&mut Vec<u8>)) -> bool {
+        self.room().await;
+        self.push(write)
+    }
+
+    pub async fn room(&self) {
         while self.is_full() {
             let drained = self.drained.notified();
             if self.is_full() {
                 drained.await;
             }
         }
-        self.push(write)
     }
 
     pub fn is_full(&self) -> bool {

@@ -3,7 +3,9 @@
 pub(crate) mod http;
 mod stdio;
 
+use std::future::poll_fn;
 use std::sync::Arc;
+use std::task::Poll;
 
 use futures_util::future::BoxFuture;
 
@@ -12,15 +14,27 @@ use crate::dispatch::Response;
 use crate::server::Core;
 
 /// Lets an exchange run on, and puts its response on a shared stream.
+///
+/// It stands still while that stream is full, so that results do not pile up for a client that is not reading.
 pub(crate) fn respond_later(
     core: &Core,
     outbox: &Arc<Outbox>,
-    response: BoxFuture<'static, Option<Response>>,
+    mut response: BoxFuture<'static, Option<Response>>,
 ) {
     let outbox = outbox.clone();
     core.work.spawn(async move {
-        if let Some(response) = response.await {
-            outbox.send(|out| response.write(out)).await;
+        loop {
+            outbox.room().await;
+            let finished = poll_fn(|context| {
+                if outbox.is_full() {
+                    Poll::Ready(None)
+                } else {
+                    response.as_mut().poll(context).map(Some)
+                }
+            });
+            if let Some(finished) = finished.await {
+                return finished.map(|response| outbox.push(|out| response.write(out)));
+            }
         }
     });
 }

@@ -3,6 +3,7 @@
 //! One thread blocks on the input, and starts each quick call itself: a call then costs one read and one
 //! write. If a handler or a slow client holds that thread, the [`Relief`] gives the input to a new one.
 
+mod backlog;
 mod lines;
 mod relief;
 mod streams;
@@ -13,6 +14,8 @@ use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 use std::time::Instant;
 
+use backlog::Backlog;
+use futures_util::future::BoxFuture;
 use lines::{Line, Lines};
 use relief::Relief;
 use tokio::runtime::Handle;
@@ -20,7 +23,7 @@ use writer::Writer;
 
 use super::respond_later;
 use crate::connection::Link;
-use crate::dispatch::{self, Accepted, Exchange};
+use crate::dispatch::{self, Accepted, Exchange, Response};
 use crate::route::may_block;
 use crate::server::Core;
 use crate::{Caller, Error, RpcError, Server};
@@ -43,6 +46,7 @@ impl Server {
             link,
             writer,
             relief: Relief::default(),
+            backlog: Arc::default(),
             runtime: Handle::current(),
         });
 
@@ -81,6 +85,7 @@ struct Stdio {
     link: Link,
     writer: Writer,
     relief: Relief<Lines>,
+    backlog: Arc<Backlog>,
     runtime: Handle,
 }
 
@@ -127,6 +132,16 @@ impl Stdio {
         }
     }
 
+    fn hand_off(&self, response: BoxFuture<'static, Option<Response>>) {
+        let backlog = self.backlog.clone();
+        backlog.join();
+        let counted = async move {
+            backlog.leave();
+            response.await
+        };
+        respond_later(&self.core, &self.link.outbox, Box::pin(counted));
+    }
+
     fn start(
         &self,
         Exchange {
@@ -142,7 +157,7 @@ impl Stdio {
             .as_ref()
             .is_some_and(|route| !route.pace.starts_in_place())
         {
-            respond_later(&self.core, &self.link.outbox, response);
+            self.hand_off(response);
             return Some(lines);
         }
         let _in_flight = self.core.work.token();
