@@ -9,7 +9,7 @@ use super::types::{self, Types};
 pub use crate::json::Number;
 pub use crate::pattern::matcher::Pattern;
 
-/// A subschema. One below [`ROOT`] asks only for a type, and is that set of types.
+/// A subschema. One below 128 asks only for a type, and is that set of types.
 pub type Id = u32;
 
 /// The schema `false`.
