@@ -53,6 +53,9 @@ impl Comparison<'_, '_> {
         // Whatever can be sent must be taken: by the server for input, by the caller for output.
         let (sent, taken) = if is_input { (old, new) } else { (new, old) };
         for gap in proof::gaps(sent.plan(), taken.plan()) {
+            if self.noted.contains(&(gap.path(), gap.message(is_input))) {
+                continue;
+            }
             let example = example::find(&gap, sent, taken);
             let is_certain = example.is_some() && !(is_input && gap.is_under_undeclared_name);
             let impact = if is_certain {
@@ -62,9 +65,9 @@ impl Comparison<'_, '_> {
             };
             self.note(impact, &gap.path(), gap.message(is_input), example);
         }
-        let is_undecided: HashSet<_> = self.noted.iter().map(|(path, _)| path.clone()).collect();
+        let narrowed: HashSet<_> = self.noted.iter().map(|(path, _)| path.clone()).collect();
         for gap in proof::gaps(taken.plan(), sent.plan()) {
-            if !is_undecided.contains(&gap.path()) || gap.is_definite() {
+            if !narrowed.contains(&gap.path()) || gap.is_definite() {
                 let is_dropped = is_input && gap.is_under_undeclared_name;
                 let impact = if is_dropped {
                     Impact::PossiblyBreaking

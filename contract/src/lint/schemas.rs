@@ -68,44 +68,40 @@ impl<'r> Inspection<'_, '_, 'r> {
             .add(rule, &format!("/{}{at}", self.key), message);
     }
 
-    /// `around` holds the schemas that apply to the same value as this one, and enclose it.
+    /// `around` holds the other schemas that speak of the same value as this one.
     fn objects(&mut self, schema: &'r Value, at: &str, around: &[&'r Value]) {
-        let together = [around, &[schema]].concat();
-        let is_input = self.key == "inputSchema";
-        if schema.get("required").is_some()
-            || (is_input && (at.is_empty() || schema.get("properties").is_some()))
-        {
-            let related: Vec<_> = parts(self.root, &together)
+        let own = parts(self.root, &[schema]);
+        let with_own = |has_alternatives: bool| -> Vec<_> {
+            let own = own
                 .iter()
-                .map(|part| part.schema)
-                .collect();
-            self.required(schema, at, &related);
-            if is_input
-                && around
-                    .iter()
-                    .all(|outer| outer.get("properties").is_none() && outer.get("allOf").is_none())
-            {
-                self.openness(schema, at, &related);
-            }
+                .filter(|part| has_alternatives || !part.is_alternative);
+            around
+                .iter()
+                .copied()
+                .chain(own.map(|part| part.schema))
+                .collect()
+        };
+        let (related, certain) = (with_own(true), with_own(false));
+        self.required(schema, at, &related);
+        let is_whole = around
+            .iter()
+            .all(|outer| outer.get("properties").is_none() && outer.get("allOf").is_none());
+        if self.key == "inputSchema"
+            && is_whole
+            && (at.is_empty() || schema.get("properties").is_some())
+        {
+            self.openness(schema, at, &related);
         }
         for_each_subschema(schema, |step, child| {
-            let is_in_place = matches!(
-                step.keyword,
-                "allOf"
-                    | "anyOf"
-                    | "oneOf"
-                    | "if"
-                    | "then"
-                    | "else"
-                    | "not"
-                    | "dependentSchemas"
-                    | "dependencies"
-            );
-            self.objects(
-                child,
-                &format!("{at}{step}"),
-                if is_in_place { &together } else { &[] },
-            );
+            let around: &[_] = match step.keyword {
+                // One branch says nothing of another.
+                "anyOf" | "oneOf" => &certain,
+                "allOf" | "if" | "then" | "else" | "not" | "dependentSchemas" | "dependencies" => {
+                    &related
+                }
+                _ => &[],
+            };
+            self.objects(child, &format!("{at}{step}"), around);
         });
     }
 

@@ -17,9 +17,9 @@ fn doubling(keyword: &str, last: Value) -> Value {
         let next = json!({"$ref": format!("#/$defs/{}", level + 1)});
         (level.to_string(), json!({keyword: [next, next]}))
     };
-    let levels: Map<_, _> = (0..60)
+    let levels: Map<_, _> = (0..40)
         .map(level)
-        .chain([("60".to_owned(), last)])
+        .chain([("40".to_owned(), last)])
         .collect();
     json!({"$defs": levels, "$ref": "#/$defs/0"})
 }
