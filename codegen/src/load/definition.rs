@@ -137,9 +137,11 @@ impl Loader {
     }
 
     fn tool_schema(&mut self, site: &Site, at: &str, key: &str) -> Value {
-        let Some(mut schema) = self.schema(site, at) else {
-            return Value::Null;
-        };
+        let reported = self.diagnostics.len();
+        let mut schema = self.schema(site, at).unwrap_or_default();
+        if self.has_error_since(reported) {
+            return schema;
+        }
         let is_input = key == "inputSchema";
         let allows_object = |types: &Value| {
             types

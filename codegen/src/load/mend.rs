@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use mcpwright_contract::schema::walk::for_each_subschema_mut;
+use mcpwright_contract::text::pointer_segment;
 use serde_json::{Map, Value, json};
 
 const DRAFT_7: &str = "http://json-schema.org/draft-07/schema#";
@@ -76,6 +77,13 @@ fn visit(schema: &mut Value, at: String, is_draft_7: bool, mends: &mut Vec<Mend>
             "`properties` must be an object; `[]` is served as `{}`",
         );
     }
+    for name in lift_required_flags(members) {
+        let key = format!("properties/{}/required", pointer_segment(&name));
+        note(
+            &key,
+            "a boolean `required` is draft-03's form; it is served in the object's `required` list",
+        );
+    }
     if let Some(Value::Array(names)) = members.get_mut("required") {
         let (count, mut seen) = (names.len(), HashSet::new());
         names.retain(|name| seen.insert(name.clone()));
@@ -108,6 +116,29 @@ fn visit(schema: &mut Value, at: String, is_draft_7: bool, mends: &mut Vec<Mend>
     for_each_subschema_mut(schema, |step, child| {
         visit(child, format!("{at}{step}"), is_draft_7, mends)
     });
+}
+
+/// Moves each property's own `required` to its object. Returns the names of those properties.
+fn lift_required_flags(object: &mut Map<String, Value>) -> Vec<String> {
+    let properties = object.get_mut("properties").and_then(Value::as_object_mut);
+    let take_flag = |(name, property): (&String, &mut Value)| {
+        let flag = property["required"].as_bool()?;
+        property.as_object_mut()?.shift_remove("required");
+        Some((name.clone(), flag))
+    };
+    let flags: Vec<_> = properties
+        .into_iter()
+        .flatten()
+        .filter_map(take_flag)
+        .collect();
+    for (name, _) in flags.iter().filter(|(_, is_required)| *is_required) {
+        if let Value::Array(names) = object.entry("required").or_insert(json!([]))
+            && !names.iter().any(|listed| listed == name)
+        {
+            names.push(name.as_str().into());
+        }
+    }
+    flags.into_iter().map(|(name, _)| name).collect()
 }
 
 fn null_has_meaning(keyword: &str) -> bool {

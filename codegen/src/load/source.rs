@@ -33,6 +33,12 @@ impl Source {
                 at..at + 1,
             ));
         }
+        if text.content.starts_with("```") {
+            return Err(fail(
+                "this is a Markdown code block; remove its first and last lines".into(),
+                0..3,
+            ));
+        }
         let is_json = match extension(path).as_str() {
             "yaml" | "yml" => false,
             other => {

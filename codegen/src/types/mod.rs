@@ -86,6 +86,7 @@ pub fn derive(
     for (root, document) in roots.iter().zip(&documents) {
         simplifier.add_root(root, &document.root());
     }
+    simplifier.warn_of_null_defaults();
     let Simplifier {
         mut declarations,
         obligations,

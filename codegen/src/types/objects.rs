@@ -66,14 +66,28 @@ impl<'a> Simplifier<'a> {
         }
     }
 
+    /// Some servers write `null` as the default of every optional property, so these get one warning.
+    pub(super) fn warn_of_null_defaults(&mut self) {
+        let Some(first) = self.null_defaults.first().cloned() else {
+            return;
+        };
+        let mut message =
+            "this default breaks its own schema, so it is not applied: `null` is not allowed"
+                .to_owned();
+        if let others @ 1.. = self.null_defaults.len() - 1 {
+            message += &format!(" (and likewise for {others} more)");
+        }
+        self.warn(&first, "/default", message, false);
+    }
+
     fn valid_default(&mut self, property: &View<'a>, nodes: &[Node<'a>]) -> Option<&'a Value> {
         let (holder, default) = property.annotation("default")?;
         let validator =
             Validator::for_parts(holder.document.schema, &view::part(nodes).pointers).ok()?;
         match validator.check_value(default) {
             Ok(()) => return Some(default),
-            // Generators write this for a property that is merely optional.
-            Err(_) if default.is_null() => {}
+
+            Err(_) if default.is_null() => self.null_defaults.push(holder.clone()),
             Err(faults) => {
                 let reason = faults
                     .iter()

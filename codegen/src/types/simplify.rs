@@ -52,6 +52,7 @@ pub(super) struct Simplifier<'a> {
     pub declarations: Vec<Declaration>,
     pub names: Scope,
     pub warnings: Vec<Warning>,
+    pub null_defaults: Vec<Node<'a>>,
     pub replacements: &'a Replacements,
     pub used_replacements: HashSet<String>,
     /// Shapes that must not drop what a schema declares, though it had no say in them.
@@ -72,6 +73,7 @@ impl<'a> Simplifier<'a> {
             declarations: Vec::new(),
             names,
             warnings: Vec::new(),
+            null_defaults: Vec::new(),
             replacements,
             used_replacements: HashSet::new(),
             obligations: Vec::new(),

@@ -115,14 +115,14 @@ fn harmless_habits_are_mended_with_a_warning() {
     let written = json!({ "name": "a", "inputSchema": { "required": ["n", "n"], "properties": {
         "n": { "minimum": 0, "exclusiveMinimum": true, "maximum": 9, "exclusiveMaximum": false },
         "pair": { "items": [{}], "additionalItems": false },
-        "php": { "properties": [] },
+        "php": { "properties": [], "required": true },
     } } });
-    let served = json!({ "type": "object", "required": ["n"], "properties": {
+    let served = json!({ "type": "object", "required": ["n", "php"], "properties": {
         "n": { "exclusiveMinimum": 0, "maximum": 9 },
         "pair": { "prefixItems": [{}], "items": false },
         "php": { "properties": {} },
     } });
     let loaded = loaded("a.json", written.to_string());
     assert_eq!(loaded.value.tools[0]["inputSchema"], served);
-    assert_eq!(loaded.warnings.len(), 6);
+    assert_eq!(loaded.warnings.len(), 7);
 }

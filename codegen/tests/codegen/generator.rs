@@ -71,9 +71,13 @@ fn the_same_input_gives_the_same_bytes() {
 
 #[test]
 fn a_bad_default_and_a_fallback_are_warnings() {
-    let properties = json!({ "n": { "type": "string", "default": 1 }, "row": { "type": "array", "prefixItems": [{ "type": "string" }] } });
+    let properties = json!({ "n": { "type": "string", "default": 1 },
+"a": { "type": "string", "default": null },
+"b": { "type": "string", "default": null },
+ "row": { "type": "array", "prefixItems": [{ "type": "string" }] } });
     let module = generator(&tool("a", properties)).render().unwrap();
-    assert_eq!((module.warnings.len(), module.fallbacks), (2, 1));
+    assert_eq!((module.warnings.len(), module.fallbacks), (3, 1));
+    assert!(module.warnings[2].message.contains("1 more"));
 }
 
 #[test]
