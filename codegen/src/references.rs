@@ -14,6 +14,7 @@ const UNNAMED: &str = "file:///unnamed/document";
 /// A document's `$id`s and anchors, by pointer.
 #[derive(Default)]
 pub struct References {
+    is_draft_7: bool,
     bases: HashMap<String, Uri<String>>,
     resources: HashMap<String, String>,
     anchors: HashMap<(String, String), String>,
@@ -21,7 +22,10 @@ pub struct References {
 
 impl References {
     pub fn new(document: &Value) -> Self {
-        let mut references = Self::default();
+        let mut references = Self {
+            is_draft_7: declares_draft_7(document),
+            ..Self::default()
+        };
         let base = uri::from_str(UNNAMED).expect("the constant is a URI");
         references.add_resource("", base);
         references.visit(document, String::new());
@@ -34,7 +38,8 @@ impl References {
     }
 
     fn visit(&mut self, schema: &Value, at: String) {
-        let id = schema["$id"].as_str();
+        let is_hidden = self.is_draft_7 && schema.get("$ref").is_some();
+        let id = schema["$id"].as_str().filter(|_| !is_hidden);
         if let Some(base) = id.and_then(|id| self.address(&at, id)) {
             self.add_resource(&at, base);
         }
@@ -84,4 +89,10 @@ impl References {
         }
         self.anchors.get(&(resource.to_owned(), fragment)).cloned()
     }
+}
+
+pub fn declares_draft_7(schema: &Value) -> bool {
+    schema["$schema"]
+        .as_str()
+        .is_some_and(|uri| uri.contains("draft-07"))
 }

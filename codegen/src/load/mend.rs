@@ -6,6 +6,8 @@ use mcpwright_contract::schema::walk::for_each_subschema_mut;
 use mcpwright_contract::text::pointer_segment;
 use serde_json::{Map, Value, json};
 
+use crate::references::declares_draft_7;
+
 const DRAFT_7: &str = "http://json-schema.org/draft-07/schema#";
 const DRAFT_2020: &str = "https://json-schema.org/draft/2020-12/schema";
 
@@ -26,12 +28,6 @@ pub(super) fn schema(schema: &mut Value) -> Vec<Mend> {
     let is_draft_7 = declares_draft_7(schema);
     visit(schema, String::new(), is_draft_7, &mut mends);
     mends
-}
-
-pub(crate) fn declares_draft_7(schema: &Value) -> bool {
-    schema["$schema"]
-        .as_str()
-        .is_some_and(|uri| uri.contains("draft-07"))
 }
 
 fn successor(dialect: &str) -> Option<&'static str> {

@@ -25,7 +25,7 @@ use mcpwright_contract::schema::Validator;
 use serde_json::Value;
 
 pub(crate) use self::bundle::DROPPED_IN_COPIES;
-pub(crate) use self::mend::declares_draft_7;
+
 use self::source::{Site, Sources};
 use crate::diagnostic::{Diagnostic, Error, Place, Severity};
 use crate::pointer;

@@ -50,7 +50,13 @@ impl<'a> Simplifier<'a> {
 
     /// With no `type`, a schema takes values of every kind, even if it describes only objects.
     pub(super) fn untyped(&mut self, view: View<'a>, hint: &Hint) -> Shape {
-        let typed = view.suggested - Kinds::NULL;
+        // Variants are told apart by JSON type, so integers bring all numbers with them.
+        let numbers = if view.suggested.meets(Kinds::INTEGER) {
+            Kinds::NUMBER
+        } else {
+            Kinds::NONE
+        };
+        let typed = (view.suggested | numbers) - Kinds::NULL;
         if view.suggested == Kinds::ALL || typed == Kinds::NONE {
             if view
                 .atoms

@@ -67,3 +67,12 @@ tools:
             - { type: [string, number, boolean, "null"] }
             - { type: array, items: { $ref: "#/$defs/Json" } }
             - { type: object, additionalProperties: { $ref: "#/$defs/Json" } }
+  - name: ignored_id
+    inputSchema:
+      $schema: http://json-schema.org/draft-07/schema#
+      $id: https://example.com/a/
+      type: object
+      properties: { n: { $id: "https://example.com/b/", $ref: leaf } }
+      definitions:
+        A: { $id: leaf, type: number }
+        B: { $id: "https://example.com/b/leaf", type: string }

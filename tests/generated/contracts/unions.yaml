@@ -49,6 +49,7 @@ tools:
             - { type: object, properties: { a: *text, inner: { type: object, properties: { x: *text } } } }
             - { type: object, properties: { b: *text, inner: { type: object, properties: { y: *text } } } }
         struct_or_map: { anyOf: [{ type: object, properties: { a: *text } }, { type: object, additionalProperties: true }] }
+        integer_or_untyped: { anyOf: [{ type: integer }, { properties: { a: *text } }] }
         untyped_branches:
           oneOf: [{ required: [a], properties: { a: { const: x } } }, { required: [b], properties: { b: *text } }]
   - name: at_the_root
