@@ -25,7 +25,13 @@ try_installed() {
 # Installing and scaffolding build every package, so `cargo package` need not.
 cargo package --quiet --workspace --no-verify --allow-dirty
 python3 .ci/support/registry.py "$CARGO_TARGET_DIR/package" "$scratch/packages"
-try_installed registry "registry-index = \"file://$scratch/packages/index" --index "file://$scratch/packages/index"
+index=file://$scratch/packages/index
+# The packages are made for the default registry, so the command's own manifest looks for the others there.
+patches=(--config "registries.local.index='$index'")
+for package in codegen contract templates; do
+    patches+=(--config "patch.crates-io.mcpwright-$package.registry='local'")
+done
+try_installed registry "registry-index = \"$index" --index "$index" "${patches[@]}"
 
 mkdir "$scratch/repository"
 git ls-files -z --cached --others --exclude-standard | tar --create --null --files-from - | tar --extract -C "$scratch/repository"

@@ -27,7 +27,7 @@ def main(packages: Path, registry: Path) -> None:
         path.write_text(json.dumps(entry) + "\n")
     (index / "config.json").write_text(json.dumps({"dl": registry.as_uri() + "/{crate}-{version}.crate"}))
     identity = ["-c", "user.name=ci", "-c", "user.email=ci@example.com"]
-    for command in (["init"], ["add", "."], [*identity, "commit", "--message", "Publish"]):
+    for command in (["init", "--quiet"], ["add", "."], [*identity, "commit", "--message", "Publish"]):
         subprocess.run(["git", *command], cwd=index, check=True, stdout=subprocess.DEVNULL)
 
 

@@ -120,6 +120,12 @@ mod tests {
     }
 
     #[test]
+    fn the_default_registry_pins_this_version() {
+        let written = dependency("registry+https://example.com/rust-lang/crates.io-index").unwrap();
+        assert_eq!(written, format!(r#"{{ version = "={VERSION}" }}"#));
+    }
+
+    #[test]
     fn another_registry_is_named_by_its_index() {
         let written = dependency("sparse+https://example.com/index/").unwrap();
         assert!(
