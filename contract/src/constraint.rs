@@ -72,3 +72,19 @@ pub fn constrained_type(keyword: &str) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// Notes that `#[mcp_type]` and `#[schema]` leave in a schema for its rewrite, which removes them.
+pub mod note {
+    /// What `#[schema]` could not apply.
+    pub const MISTAKES: &str = "x-mcpwright-mistakes";
+    /// A property's other names.
+    pub const FIELD_ALIASES: &str = "x-mcpwright-field-aliases";
+    /// A variant's other names.
+    pub const VARIANT_ALIASES: &str = "x-mcpwright-variant-aliases";
+    /// The property that holds a variant's name.
+    pub const VARIANT_TAG: &str = "x-mcpwright-variant-tag";
+    /// On the property that is a struct's own tag: whether serde also reads it.
+    pub const STRUCT_TAG: &str = "x-mcpwright-struct-tag";
+    /// The author wrote the `format`, so it must not be dropped.
+    pub const CHOSEN_FORMAT: &str = "x-mcpwright-chosen-format";
+}

@@ -1,5 +1,6 @@
 //! `#[mcp_type]`: the three derives, `#[schema]`, and what schemars leaves out.
 
+use mcpwright_contract::constraint::note;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
@@ -133,10 +134,10 @@ impl Expansion {
         self.fields(&mut variant.fields, &options::conditions(&variant.attrs));
         if !serde.has("untagged") && !self.container.has("untagged") {
             let tag = self.container.texts("tag").pop();
-            if note_aliases(&mut schema, "x-mcpwright-variant-aliases", &serde)
+            if note_aliases(&mut schema, note::VARIANT_ALIASES, &serde)
                 && let Some(tag) = &tag
             {
-                schema.note("x-mcpwright-variant-tag", &parse_quote!(#tag));
+                schema.note(note::VARIANT_TAG, &parse_quote!(#tag));
             }
             if let Fields::Unnamed(fields) = &mut variant.fields
                 && let Some(content) = fields.unnamed.first_mut()
@@ -201,15 +202,15 @@ impl Expansion {
             self.checks
                 .extend(checks.map(|check| quote!(#conditions #check)));
         }
-        note_aliases(&mut schema, "x-mcpwright-field-aliases", &serde);
+        note_aliases(&mut schema, note::FIELD_ALIASES, &serde);
         attach(&mut schema, &mut field.attrs);
     }
 }
 
-fn note_aliases(schema: &mut Schema, note: &'static str, serde: &Foreign) -> bool {
+fn note_aliases(schema: &mut Schema, name: &'static str, serde: &Foreign) -> bool {
     let aliases: Vec<LitStr> = serde.texts("alias");
     if !aliases.is_empty() {
-        schema.note(note, &parse_quote!([#(#aliases),*]));
+        schema.note(name, &parse_quote!([#(#aliases),*]));
     }
     !aliases.is_empty()
 }

@@ -1,20 +1,10 @@
 //! Reading and joining the keywords of one schema.
 
 use mcpwright_contract::constraint::BOUNDS;
+pub(super) use mcpwright_contract::constraint::note;
 use serde_json::{Map, Value};
 
 pub(super) type Object = Map<String, Value>;
-
-/// Notes that `#[mcp_type]` and `#[schema]` leave for the rewrite, which removes them.
-pub(super) mod note {
-    pub const MISTAKES: &str = "x-mcpwright-mistakes";
-    pub const FIELD_ALIASES: &str = "x-mcpwright-field-aliases";
-    pub const VARIANT_ALIASES: &str = "x-mcpwright-variant-aliases";
-    pub const VARIANT_TAG: &str = "x-mcpwright-variant-tag";
-    /// On the property that is a struct's own tag: whether serde also reads it.
-    pub const STRUCT_TAG: &str = "x-mcpwright-struct-tag";
-    pub const CHOSEN_FORMAT: &str = "x-mcpwright-chosen-format";
-}
 
 // A schema has a handful of keywords, so a scan is several times faster than hashing the name.
 pub(super) fn get<'a>(schema: &'a Object, keyword: &str) -> Option<&'a Value> {
