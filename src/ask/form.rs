@@ -3,14 +3,16 @@
 use std::any::TypeId;
 use std::collections::HashMap;
 use std::fmt::{self, Display};
+use std::marker::PhantomData;
 use std::sync::{Arc, LazyLock};
 
 use mcpwright_contract::json::Document;
 use mcpwright_contract::schema::Validator;
 use parking_lot::Mutex;
 use schemars::JsonSchema;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::{FromAnswer, Manner, Posed, form_rules, is_accepted};
 use crate::Context;
@@ -23,7 +25,8 @@ use crate::content::object;
 #[derive(Clone, Debug)]
 pub struct Form<T> {
     message: String,
-    known: Option<T>,
+    known: Option<Value>,
+    answer: PhantomData<fn() -> T>,
 }
 
 impl<T> Form<T> {
@@ -32,13 +35,20 @@ impl<T> Form<T> {
         Self {
             message: message.into(),
             known: None,
+            answer: PhantomData,
         }
     }
 
-    /// Leaves the question out when its answer is already known, as from the arguments.
+    /// Leaves the question out when a valid answer is already known, as from the arguments.
     #[must_use]
-    pub fn unless_known(self, known: Option<T>) -> Self {
-        Self { known, ..self }
+    pub fn unless_known(self, known: Option<T>) -> Self
+    where
+        T: Serialize,
+    {
+        Self {
+            known: known.and_then(|known| serde_json::to_value(known).ok()),
+            ..self
+        }
     }
 }
 
@@ -56,12 +66,13 @@ impl<T: DeserializeOwned + JsonSchema + Send + 'static> FromAnswer for T {
     }
 
     fn pose(question: Form<T>) -> Result<Posed<T>, String> {
-        match question.known {
-            Some(known) => Ok(Posed::Known(known)),
-            None => Ok(Fields::of::<T>()
-                .map_err(|error| error.to_string())?
-                .pose(question.message)),
-        }
+        let params = Fields::of::<T>()
+            .map_err(|error| error.to_string())?
+            .params(question.message);
+        Ok(match question.known {
+            Some(known) => Posed::Answered(params, json!({"action": "accept", "content": known})),
+            None => Posed::Ask(params),
+        })
     }
 
     fn read(_: &Map<String, Value>, result: &Value, _: &Context) -> Option<T> {
@@ -80,6 +91,11 @@ impl RawForm {
     /// Refuses a schema that is invalid, is not flat, or asks for a secret. A property that only looks like
     /// a secret takes `"x-not-secret": true`.
     pub fn new(message: impl Into<String>, schema: Value) -> Result<Self, FormError> {
+        // Its answers are checked against what was sent, so nothing may be lost in sending.
+        let unsent = form_rules::unsendable(&schema);
+        if !unsent.is_empty() {
+            return Err(FormError(unsent));
+        }
         Ok(Self {
             message: message.into(),
             fields: Fields::new(schema)?,
@@ -106,7 +122,7 @@ impl FromAnswer for FormValues {
     const MANNER: Manner = Manner::Form;
 
     fn pose(question: RawForm) -> Result<Posed<Self>, String> {
-        Ok(question.fields.pose(question.message))
+        Ok(Posed::Ask(question.fields.params(question.message)))
     }
 
     fn read(params: &Map<String, Value>, result: &Value, _: &Context) -> Option<Self> {
@@ -166,12 +182,12 @@ impl Fields {
         Ok(Self { schema, validator })
     }
 
-    fn pose<T>(&self, message: String) -> Posed<T> {
-        Posed::Ask(object([
+    fn params(&self, message: String) -> Map<String, Value> {
+        object([
             ("mode", "form".into()),
             ("message", message.into()),
             ("requestedSchema", form_rules::for_the_wire(&self.schema)),
-        ]))
+        ])
     }
 
     /// The fields of an accepted form, with defaults for those left out, if they are valid. Others are ignored.

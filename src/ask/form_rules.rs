@@ -1,44 +1,9 @@
 //! What MCP allows in a form: flat fields, and no secrets.
 
+use mcpwright_contract::secret::{NOT_SECRET, looks_secret};
 use serde_json::{Map, Value, json};
 
-const NOT_SECRET: &str = "x-not-secret";
 const FORMATS: [&str; 4] = ["email", "uri", "date", "date-time"];
-
-/// Runs of words that name a password, an API key, an access token or a payment credential.
-const SECRETS: [&str; 27] = [
-    "password",
-    "passwd",
-    "pwd",
-    "passphrase",
-    "passcode",
-    "pass phrase",
-    "pin",
-    "secret",
-    "credential",
-    "token",
-    "bearer",
-    "jwt",
-    "api key",
-    "apikey",
-    "access key",
-    "private key",
-    "ssh key",
-    "card number",
-    "credit card",
-    "debit card",
-    "cc number",
-    "cvv",
-    "cvc",
-    "security code",
-    "iban",
-    "bank account",
-    "seed phrase",
-];
-/// Words beside which "token" is a unit of text, not a credential.
-const COUNTING: [&str; 8] = [
-    "max", "min", "count", "limit", "budget", "usage", "page", "size",
-];
 
 pub(super) fn mistakes(schema: &Value) -> Vec<String> {
     let Some(fields) = schema["properties"]
@@ -64,7 +29,44 @@ pub(super) fn mistakes(schema: &Value) -> Vec<String> {
     mistakes
 }
 
-/// The schema as clients expect it. Answers are still checked against all of the original.
+/// The constraints that [`for_the_wire`] would drop.
+pub(super) fn unsendable(schema: &Value) -> Vec<String> {
+    const SENT_OR_IDLE: [&str; 7] = [
+        "type",
+        "properties",
+        "required",
+        "additionalProperties",
+        "$schema",
+        "title",
+        "description",
+    ];
+    let keywords = schema
+        .as_object()
+        .into_iter()
+        .flat_map(|keywords| keywords.keys())
+        .filter(|keyword| !SENT_OR_IDLE.contains(&keyword.as_str()));
+    let fields = schema["properties"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(_, field)| {
+            field
+                .get("format")
+                .is_some_and(|format| !FORMATS.iter().any(|known| format == known))
+        });
+    let formats = fields.map(|(name, _)| {
+        format!(
+            "the field `{name}` has a format that forms lack; they have {}",
+            FORMATS.join(", ")
+        )
+    });
+    keywords
+        .map(|keyword| format!("a form cannot have `{keyword}`"))
+        .chain(formats)
+        .collect()
+}
+
+/// The schema as clients expect it. A typed form's answers are still checked against all of the original.
 pub(super) fn for_the_wire(schema: &Value) -> Value {
     let mut fields: Map<_, _> = schema["properties"]
         .as_object()
@@ -96,91 +98,5 @@ fn is_flat(field: &Value) -> bool {
             all(&field["items"]["enum"], Value::is_string) || all(&field["items"]["anyOf"], titled)
         }
         _ => false,
-    }
-}
-
-fn looks_secret(name: &str, field: &Value) -> bool {
-    // A switch or a choice among fixed values cannot hold one.
-    let is_free_text = matches!(
-        field["type"].as_str(),
-        Some("string" | "integer" | "number")
-    ) && field["enum"].is_null()
-        && field["oneOf"].is_null();
-    let labels = [
-        Some(name),
-        field["title"].as_str(),
-        field["description"].as_str(),
-    ];
-    let is_named = labels.into_iter().flatten().map(words).any(|words| {
-        let has = |run: &str| {
-            words.contains(&format!(" {run} "))
-                || (run != "token" && words.contains(&format!(" {run}s ")))
-        };
-        SECRETS.iter().any(|secret| {
-            has(secret) && !(*secret == "token" && COUNTING.iter().any(|word| has(word)))
-        })
-    });
-    field[NOT_SECRET] != true && is_free_text && (is_named || field["format"] == "password")
-}
-
-/// Lower-case words with a space on each side, split at punctuation, digits and camel case.
-fn words(label: &str) -> String {
-    let mut words = String::from(" ");
-    let mut after_lower = false;
-    for character in label.chars().chain([' ']) {
-        let is_break = !character.is_alphabetic() || (after_lower && character.is_uppercase());
-        if is_break && !words.ends_with(' ') {
-            words.push(' ');
-        }
-        words.extend(
-            character
-                .to_lowercase()
-                .filter(|letter| letter.is_alphabetic()),
-        );
-        after_lower = character.is_lowercase();
-    }
-    words
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn secrets_are_told_from_ordinary_fields() {
-        let text = json!({"type": "string"});
-        for secret in [
-            "password",
-            "newPassword2",
-            "api_key",
-            "APIKey",
-            "github-token",
-            "cardNumber",
-            "CVV",
-            "client_secret",
-            "credentials",
-        ] {
-            assert!(looks_secret(secret, &text), "{secret}");
-        }
-        for ordinary in [
-            "name",
-            "max_tokens",
-            "token_limit",
-            "secretary",
-            "keyword",
-            "shipping",
-            "key",
-        ] {
-            assert!(!looks_secret(ordinary, &text), "{ordinary}");
-        }
-        assert!(looks_secret(
-            "value",
-            &json!({"type": "string", "description": "Your API key."})
-        ));
-        assert!(!looks_secret("reset_password", &json!({"type": "boolean"})));
-        assert!(!looks_secret(
-            "token",
-            &json!({"type": "string", NOT_SECRET: true})
-        ));
     }
 }

@@ -139,6 +139,9 @@ impl Asks {
 
     /// Looks a question up before its expression is evaluated: once asked, it is never made again.
     pub fn recall<T: FromAnswer>(&mut self, key: &str) -> Result<Recall<T>, Halt> {
+        if self.ledger.unsupported.iter().any(|other| other == key) {
+            return unanswered(key, Answer::Unsupported, "is unsupported").map(Recall::Answered);
+        }
         let Some(asked) = self.ledger.asked.get_mut(key) else {
             let waits =
                 T::MANNER == Manner::Confirm && !(self.open.is_empty() && self.missing.is_empty());
@@ -173,12 +176,16 @@ impl Asks {
                 "the question `{key}`: {mistake}"
             )))
         })?;
-        let mut params = match posed {
+        let (mut params, known) = match posed {
             Posed::Known(answer) => return Ok(Some(answer)),
-            Posed::Ask(params) => params,
+            Posed::Ask(params) => (params, None),
+            Posed::Answered(params, result) => {
+                let is_valid = T::read(&params, &result, &self.context).is_some();
+                (params, is_valid.then_some(result))
+            }
         };
         let revision = self.context.revision();
-        if !revision.fit_question(&mut params) {
+        if known.is_none() && !revision.fit_question(&mut params) {
             return unanswered(
                 key,
                 Answer::Unsupported,
@@ -187,10 +194,10 @@ impl Asks {
             .map(Some);
         }
         // Only a form that is the same on every call can have been seen before this one.
-        let result = self
+        let result = known.or(self
             .unprompted
             .swap_remove(key)
-            .filter(|_| fixed && T::MANNER == Manner::Form);
+            .filter(|_| fixed && T::MANNER == Manner::Form));
         self.ledger.asked.insert(
             key.to_owned(),
             Asked {
@@ -269,8 +276,9 @@ impl Asks {
         // What the client was not shown must not be answerable in a later round.
         self.ledger.asked.shift_remove(key);
         let stand_in = T::without_answer(Answer::Unsupported);
-        if stand_in.is_none() {
-            self.missing = self.missing.and(missing);
+        match stand_in {
+            Some(_) => self.ledger.unsupported.push(key.to_owned()),
+            None => self.missing = self.missing.and(missing),
         }
         stand_in
     }

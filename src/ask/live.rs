@@ -26,6 +26,7 @@ pub(crate) async fn ask_now(context: &Context, question: &Question) -> Result<Va
     let mut withdrawal = Withdrawal {
         context,
         question: Some(id),
+        meta: question.params.get("_meta"),
     };
     let result = tokio::select! {
         biased;
@@ -41,12 +42,16 @@ pub(crate) async fn ask_now(context: &Context, question: &Question) -> Result<Va
 struct Withdrawal<'a> {
     context: &'a Context,
     question: Option<Token>,
+    /// What ties it to a task.
+    meta: Option<&'a Value>,
 }
 
 impl Drop for Withdrawal<'_> {
     fn drop(&mut self) {
         if let Some(id) = self.question {
-            let params = Body::default().member("requestId", &id);
+            let params = Body::default()
+                .member("requestId", &id)
+                .optional("_meta", self.meta);
             self.context
                 .0
                 .link

@@ -98,6 +98,8 @@ pub enum Posed<T> {
     Known(T),
     /// The request's parameters.
     Ask(Map<String, Value>),
+    /// Those, and a result that stands for the client's. It is sealed, so later rounds see the same.
+    Answered(Map<String, Value>, Value),
 }
 
 /// A question as the client gets it.
@@ -171,6 +173,7 @@ impl<T: FromAnswer> FromAnswer for Answer<T> {
         Ok(match T::pose(question)? {
             Posed::Known(answer) => Posed::Known(Self::Accepted(answer)),
             Posed::Ask(params) => Posed::Ask(params),
+            Posed::Answered(params, result) => Posed::Answered(params, result),
         })
     }
 

@@ -156,9 +156,7 @@ impl Claim {
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        let (Some(ending), Ok(runtime)) =
-            (self.ending.take(), tokio::runtime::Handle::try_current())
-        else {
+        let Some(ending) = self.ending.take() else {
             return;
         };
         let (core, call, id, expires_at) = (self.core.clone(), self.call, self.id, self.expires_at);
@@ -173,6 +171,6 @@ impl Drop for Claim {
             // Those who wait also poll.
             let _ = core.publish(Event::Written(call)).await;
         };
-        self.core.work.spawn_on(settle, &runtime);
+        self.core.spawn_from_drop(settle);
     }
 }

@@ -36,6 +36,8 @@ pub(super) struct Ledger {
     /// Set in the first round. If rounds renewed it, a state could outlive the record that it was spent.
     pub expires_at: Timestamp,
     pub asked: IndexMap<String, Asked>,
+    /// The questions that the call went on without, as the client could not be asked them.
+    pub unsupported: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,6 +52,7 @@ impl Ledger {
             call: Token::random(),
             expires_at: Timestamp::now().plus(context.core().limits().answer_time),
             asked: IndexMap::new(),
+            unsupported: Vec::new(),
         }
     }
 

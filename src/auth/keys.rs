@@ -64,10 +64,20 @@ impl KeySet {
         if let Some(keys) = fresh() {
             return Ok(keys);
         }
-        let mut not_before = self.not_before.lock().await;
+        let mut not_before = match (
+            self.not_before.try_lock(),
+            self.matching(header, TRUSTED_FOR),
+        ) {
+            (Ok(free), _) => free,
+            // Only one request waits for an issuer that hangs.
+            (Err(_), Some(keys)) if !keys.is_empty() => return Ok(keys),
+            (Err(_), _) => self.not_before.lock().await,
+        };
         let mut failure = "the last fetch failed".to_owned();
         if fresh().is_none() && not_before.is_none_or(|time| Instant::now() >= time) {
             let is_routine = self.matching(header, FRESH_FOR).is_none();
+            // Set before too, in case this request is dropped midway.
+            *not_before = (!is_routine).then(|| Instant::now() + PAUSE);
             let fetched = self.fetch().await;
             *not_before = (!is_routine || fetched.is_err()).then(|| Instant::now() + PAUSE);
             match fetched {

@@ -9,14 +9,14 @@ use super::invocation::{self, check_arguments, failure};
 use super::{Step, middleware, mirrored};
 use crate::protocol::{Body, RpcError, text_param};
 use crate::route::{Call, Start};
-use crate::task::Lifetime;
+use crate::task::Terms;
 use crate::{Context, Kind, Route, ToolError};
 
 pub(super) fn call_tool(context: &Context) -> Result<Step, RpcError> {
     let route = find(context, Kind::Tool, text_param(context.params(), "name")?)?;
     let sent = arguments(context)?;
     mirrored::check_parameters(context, &route, sent)?;
-    let task = Lifetime::requested(context, &route)?;
+    let task = Terms::requested(context, &route)?;
     if let Err(limit) = within_rate(context, &route) {
         return Ok(refuse(context, failure(context, ToolError::new(limit))));
     }
@@ -90,6 +90,10 @@ pub(super) fn permit(context: &Context, route: &Route) -> Result<(), RpcError> {
 }
 
 fn within_rate(context: &Context, route: &Route) -> Result<(), String> {
+    // A later round belongs to a call that was counted. With a false state it goes no further.
+    if route.asks && context.revision().is_stateless() && context.param("requestState").is_some() {
+        return Ok(());
+    }
     route
         .rate
         .as_ref()
@@ -144,7 +148,7 @@ fn start_from_strings(
     started.map_err(|faults| RpcError::invalid_params(invocation::describe(route, &faults)))
 }
 
-fn proceed(context: &Context, route: Arc<Route>, started: Start, task: Option<Lifetime>) -> Step {
+fn proceed(context: &Context, route: Arc<Route>, started: Start, task: Option<Terms>) -> Step {
     Step::Later(
         middleware::wrap(
             context,

@@ -54,7 +54,7 @@ impl Exchange {
 /// A request's place among those in flight.
 struct Slot {
     context: Context,
-    /// Notification streams have a limit of their own.
+    /// Streams have a limit of their own, and what frees a slot must not need one.
     counted: bool,
     finished: bool,
 }
@@ -64,7 +64,10 @@ impl Slot {
         let core = context.core();
         let slot = Self {
             context: context.clone(),
-            counted: context.0.method != Method::Listen,
+            counted: !matches!(
+                context.0.method,
+                Method::Listen | Method::CancelTask | Method::UpdateTask
+            ),
             finished: false,
         };
         let limit = core.limits().calls_in_flight;

@@ -11,7 +11,7 @@ use crate::ask::{Asks, Halt, Once, Stop};
 use crate::content::Output;
 use crate::protocol::{Body, Method, RpcError};
 use crate::route::{Start, Work};
-use crate::task::{self, Lifetime};
+use crate::task::{self, Terms};
 use crate::{CacheHint, Context, ResourceContents, Revision, Route, ToolError, ToolResult};
 
 type Outcome = Result<Body, RpcError>;
@@ -37,19 +37,19 @@ pub(super) fn invoke(
     context: Context,
     route: Arc<Route>,
     start: Start,
-    task: Option<Lifetime>,
+    task: Option<Terms>,
 ) -> BoxFuture<'static, Outcome> {
     match (start, task) {
         (Start::Run(work), None) => Box::pin(async move { run_body(&context, &route, work).await }),
-        (Start::Run(work), Some(lifetime)) => Box::pin(task::spawn(
+        (Start::Run(work), Some(terms)) => Box::pin(task::spawn(
             context.clone(),
-            lifetime,
+            terms,
             Box::pin(async move { run_body(&context, &route, work).await }),
         )),
         // A 2025-11-25 task is due at once, and asks from within. The extension asks first.
-        (start, Some(lifetime)) if !context.revision().is_stateless() => Box::pin(task::spawn(
+        (start, Some(terms)) if !context.revision().is_stateless() => Box::pin(task::spawn(
             context.clone(),
-            lifetime,
+            terms,
             invoke(context, route, start, None),
         )),
         (Start::Ask(prepare), task) => Box::pin(async move {

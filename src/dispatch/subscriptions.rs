@@ -1,11 +1,13 @@
 //! Change notifications: `subscriptions/listen`, and the handshake revisions' `resources/subscribe`.
 
+use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use futures_util::FutureExt;
 use mcpwright_contract::json::Json;
+use parking_lot::Mutex;
 use serde_json::{Map, json};
 
 use super::calls::permit;
@@ -20,6 +22,7 @@ use crate::{Caller, Context, Kind, task};
 
 /// Subscriptions are kept, so their URIs are held to what a URL can be.
 const LONGEST_URI: usize = 8192;
+const TASK_POLL: Duration = Duration::from_secs(5);
 
 pub(super) async fn subscribe(context: Context, on: bool) -> Result<Body, RpcError> {
     let (core, uri) = (context.core(), text_param(context.params(), "uri")?);
@@ -125,7 +128,6 @@ pub(super) async fn listen(context: Context) -> Result<Body, RpcError> {
         }
     }
 
-    let tasks: Vec<_> = filter.tasks.iter().copied().collect();
     let stream = Stream::open(core, link, None, filter, Some(context.0.id.clone()))?;
     if !stream
         .send(
@@ -138,12 +140,14 @@ pub(super) async fn listen(context: Context) -> Result<Body, RpcError> {
             "listening needs `Accept: text/event-stream`",
         ));
     }
-    // Each task's state as it stands, since it may have changed for the last time already.
-    for task in tasks {
-        stream.deliver(Notice::Task(task)).await;
-    }
     let last_words = stream.tagged(Body::default());
+    let teardown = stream.tagged(Body::default().member("requestId", &context.0.id));
     stream.pump().await;
+    // Over HTTP the stream's end says this.
+    if link.connection.is_some() {
+        link.outbox
+            .push(|out| write_notification(out, "notifications/cancelled", &teardown));
+    }
     Ok(last_words)
 }
 
@@ -193,6 +197,8 @@ pub(crate) struct Stream {
     listening: Listening,
     /// The `subscriptions/listen` request that opened it.
     subscription: Option<RequestId>,
+    /// The unfinished tasks that it follows, and what it last said of each.
+    tasks: Mutex<HashMap<Token, Body>>,
 }
 
 impl Stream {
@@ -234,6 +240,13 @@ impl Stream {
         subscription: Option<RequestId>,
     ) -> Result<Self, RpcError> {
         let limit = core.limits().listeners;
+        let tasks = Mutex::new(
+            filter
+                .tasks
+                .iter()
+                .map(|id| (*id, Body::default()))
+                .collect(),
+        );
         let listening = core.hub().listen(connection, filter, limit);
         let listening = listening.ok_or_else(|| {
             RpcError::busy(format_args!(
@@ -246,6 +259,7 @@ impl Stream {
             outbox: link.outbox.clone(),
             listening,
             subscription,
+            tasks,
         })
     }
 
@@ -255,8 +269,22 @@ impl Stream {
             end.duration_since(SystemTime::now()).unwrap_or_default()
         });
         let deliver_all = async {
+            // Tasks are read at once, and then now and again: one whose process has died sends no event.
+            let mut polls = tokio::time::interval(TASK_POLL);
+            polls.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
             loop {
-                for notice in self.listening.next().await {
+                let followed: Vec<_> = self
+                    .tasks
+                    .lock()
+                    .keys()
+                    .copied()
+                    .map(Notice::Task)
+                    .collect();
+                let notices = tokio::select! {
+                    notices = self.listening.next() => notices,
+                    _ = polls.tick(), if !followed.is_empty() => followed.into_iter().collect(),
+                };
+                for notice in notices {
                     if !self.deliver(notice).await {
                         return;
                     }
@@ -301,11 +329,22 @@ impl Stream {
                         )
                         .await
             }
-            Notice::Task(id) => match task::details(&self.core, &self.caller, id).await {
-                Ok(Some(details)) => self.send("notifications/tasks", details).await,
-                Ok(None) | Err(_) => true,
+            Notice::Task(id) => match self.news_of(id).await {
+                Some(details) => self.send("notifications/tasks", details).await,
+                None => true,
             },
         }
+    }
+
+    /// A task's state, unless that is what was last sent.
+    async fn news_of(&self, id: Token) -> Option<Body> {
+        let current = task::details(&self.core, &self.caller, id).await.ok()?;
+        let mut tasks = self.tasks.lock();
+        let (last, (details, has_ended)) = (tasks.remove(&id)?, current?);
+        if !has_ended {
+            tasks.insert(id, details.clone());
+        }
+        (details != last).then_some(details)
     }
 
     /// `None` when no route has this URI. An authorizer that panics refuses.

@@ -94,8 +94,21 @@ impl Hub {
                 waiting.is_some_and(|waiting| waiting.send(result.clone()).is_ok())
             }
             _ => {
-                if let Event::Written(record) = event {
-                    self.watches.wake(*record);
+                match event {
+                    Event::Written(record) => self.watches.wake(*record),
+                    // The session has ended, so nobody could cancel or answer its calls.
+                    Event::Superseded {
+                        connection,
+                        by: None,
+                    } => {
+                        let calls: Vec<_> = self
+                            .calls
+                            .lock()
+                            .extract_if(|(owner, _), _| owner == connection)
+                            .collect();
+                        calls.iter().for_each(|(_, call)| call.cancel());
+                    }
+                    _ => {}
                 }
                 self.listeners.deliver(event);
                 false

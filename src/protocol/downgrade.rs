@@ -123,7 +123,12 @@ impl Revision {
         if self >= V2025_11_25 {
             return true;
         }
-        params.shift_remove("mode");
+        if params
+            .shift_remove("mode")
+            .is_some_and(|mode| mode == "url")
+        {
+            return false;
+        }
         let fields = params
             .get_mut("requestedSchema")
             .and_then(|schema| schema.get_mut("properties")?.as_object_mut());

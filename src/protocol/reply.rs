@@ -32,7 +32,7 @@ impl ResultType {
 }
 
 /// A result, less what each revision wraps around it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Body {
     /// Members as JSON text, each followed by a comma.
     #[serde(with = "as_text")]

@@ -79,7 +79,11 @@ impl Server {
                 );
             }
             Mode::Stdio => None,
-            Mode::Http(address) => Some(address),
+            Mode::Http(address) => {
+                // The usual soft limit is 1,024, far below the limit on connections. Failing to raise it is no fault.
+                let _ = rlimit::increase_nofile_limit(u64::MAX);
+                Some(address)
+            }
         };
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .enable_all()

@@ -93,6 +93,13 @@ impl Core {
         Ok(())
     }
 
+    /// Runs clean-up that a shutdown waits for. A value dropped after its runtime has nothing to run on.
+    pub fn spawn_from_drop(&self, work: impl Future<Output = ()> + Send + 'static) {
+        if let Ok(runtime) = tokio::runtime::Handle::try_current() {
+            self.work.spawn_on(work, &runtime);
+        }
+    }
+
     /// Starts the upkeep of the store, which ends when the server is dropped.
     pub fn start_upkeep(self: &Arc<Self>) {
         let (core, records, hub) = (

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use tokio::sync::Mutex;
 
 use super::{Records, StoreError, Stored, Timestamp};
 use crate::token::Token;
@@ -14,6 +15,8 @@ const TERM: Duration = Duration::from_secs(20);
 pub(crate) struct Lease {
     pub holder: Token,
     taken: AtomicBool,
+    /// Held while writing, so that a burst of new work makes one write.
+    writing: Mutex<()>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,12 +39,18 @@ impl Lease {
         Self {
             holder: Token::random(),
             taken: AtomicBool::new(false),
+            writing: Mutex::new(()),
         }
     }
 
     /// Call it before storing anything that names this process as its runner.
     pub async fn take(&self, records: &Records) -> Result<(), StoreError> {
-        if !self.taken.load(Ordering::Acquire) {
+        if self.is_taken() {
+            return Ok(());
+        }
+        // While the store is down, each writer's failure must not be waited for in turn.
+        let _writing = tokio::time::timeout(TERM / 4, self.writing.lock()).await?;
+        if !self.is_taken() {
             self.write(records).await?;
             self.taken.store(true, Ordering::Release);
         }
@@ -50,11 +59,8 @@ impl Lease {
 
     pub async fn renew(&self, records: &Records) {
         // After a failure the term may have run out, so new work must take it again first.
-        if self.write(records).await.is_err() {
-            self.taken.store(false, Ordering::Release);
-        } else {
-            self.taken.store(true, Ordering::Release);
-        }
+        self.taken
+            .store(self.write(records).await.is_ok(), Ordering::Release);
     }
 
     pub fn is_taken(&self) -> bool {

@@ -125,6 +125,20 @@ impl Store for MemoryStore {
         })
     }
 
+    fn evict<'a>(&'a self, kind: &'static str, group: &'a str, count: usize) -> Pending<'a, ()> {
+        self.with_table(kind, |table| {
+            let mut keys: Vec<_> = table
+                .groups
+                .get(group)
+                .into_iter()
+                .flatten()
+                .cloned()
+                .collect();
+            keys.sort_by_cached_key(|key| table.entries.get(key).map(|entry| entry.expires_at));
+            keys.iter().take(count).for_each(|key| table.remove(key));
+        })
+    }
+
     fn sweep(&self) -> Pending<'_, ()> {
         let now = Timestamp::now();
         for table in self.0.lock().values_mut() {

@@ -45,6 +45,9 @@ pub(crate) trait Store: Send + Sync {
     /// How many records a group has. Expired ones may count until the next sweep.
     fn count<'a>(&'a self, kind: &'static str, group: &'a str) -> Pending<'a, usize>;
 
+    /// Removes the `count` records of a group that expire soonest.
+    fn evict<'a>(&'a self, kind: &'static str, group: &'a str, count: usize) -> Pending<'a, ()>;
+
     /// Frees what has expired.
     fn sweep(&self) -> Pending<'_, ()>;
 

@@ -132,6 +132,13 @@ async fn lists_one_group(records: &Records) {
         records.0.keys(Counter::KIND, "mine", "c", 2).await.unwrap(),
         ["d"]
     );
+    let soon = Timestamp::now().plus(Duration::from_secs(600));
+    records.create("b2", &counter("mine", soon)).await.unwrap();
+    records.0.evict(Counter::KIND, "mine", 1).await.unwrap();
+    assert_eq!(
+        records.0.keys(Counter::KIND, "mine", "", 9).await.unwrap(),
+        ["a", "c", "d"]
+    );
 }
 
 async fn tells_the_living_from_the_gone(first: &Records, peer: &Records) {

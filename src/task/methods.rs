@@ -46,22 +46,22 @@ pub(crate) async fn serve(context: Context) -> Result<Body, RpcError> {
     }
 }
 
-/// A caller's task in the extension's detailed form.
+/// A caller's task in the extension's detailed form, and whether it has ended.
 pub(crate) async fn details(
     core: &Core,
     caller: &Caller,
     id: Token,
-) -> Result<Option<Body>, StoreError> {
+) -> Result<Option<(Body, bool)>, StoreError> {
     Ok(owned(core, caller, id)
         .await?
-        .map(|record| record.details(core)))
+        .map(|record| (record.details(core), record.ending.is_some())))
 }
 
 /// Another caller's task looks just like one that does not exist.
 async fn owned(core: &Core, caller: &Caller, id: Token) -> Result<Option<TaskRecord>, StoreError> {
     Ok(TaskRecord::current(core, id)
         .await?
-        .filter(|record| record.owner == caller.owner()))
+        .filter(|record| record.owner == caller.owner() && caller.has_scopes(&record.scopes)))
 }
 
 fn not_found() -> RpcError {
@@ -172,7 +172,7 @@ async fn list(context: &Context) -> Result<Body, RpcError> {
     let mut tasks = Vec::new();
     for id in keys.iter().take(PAGE).filter_map(|key| Token::parse(key)) {
         tasks.extend(
-            TaskRecord::current(core, id)
+            owned(core, context.caller(), id)
                 .await?
                 .map(|record| record.summary(context.revision())),
         );

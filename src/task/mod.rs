@@ -1,6 +1,7 @@
 //! Tasks: calls that outlive their request, in the 2025-11-25 form and as the tasks extension.
 
 mod methods;
+mod quota;
 mod record;
 mod runner;
 
@@ -9,7 +10,8 @@ use std::time::Duration;
 use mcpwright_contract::json::Json;
 
 pub(crate) use methods::{details, serve};
-pub(crate) use runner::{RunningTask, TaskQuota, spawn};
+pub(crate) use quota::TaskQuota;
+pub(crate) use runner::{RunningTask, spawn};
 
 use crate::ask::{Asks, Halt, Recall, Stop};
 use crate::connection::Link;
@@ -62,14 +64,22 @@ impl Task {
     }
 }
 
-/// How long a task is kept.
-#[derive(Clone, Copy)]
-pub(crate) struct Lifetime(Duration);
+/// What a call's task is made with.
+pub(crate) struct Terms {
+    ttl: Duration,
+    scopes: Vec<String>,
+}
 
-impl Lifetime {
+impl Terms {
     /// Whether this call runs as a task, by the client's offer and the tool's own setting.
     pub fn requested(context: &Context, tool: &Route) -> Result<Option<Self>, RpcError> {
         let longest = context.core().limits().task_ttl;
+        let kept_for = |ttl| {
+            Ok(Some(Self {
+                ttl,
+                scopes: tool.scopes.clone(),
+            }))
+        };
         if context.revision().is_stateless() {
             return match (
                 tool.task,
@@ -83,7 +93,7 @@ impl Lifetime {
                     Err(RpcError::missing_capabilities(Capabilities::TASKS))
                 }
                 (TaskSupport::Forbidden, _) | (TaskSupport::Optional, false) => Ok(None),
-                (_, true) => Ok(Some(Self(longest))),
+                (_, true) => kept_for(longest),
             };
         }
         // A server that does not declare tasks must ignore the parameter.
@@ -104,9 +114,7 @@ impl Lifetime {
                     .and_then(Json::as_u64)
                     .filter(|millis| *millis > 0)
                     .map(Duration::from_millis);
-                Ok(Some(Self(
-                    asked.map_or(longest, |asked| asked.min(longest)),
-                )))
+                kept_for(asked.map_or(longest, |asked| asked.min(longest)))
             }
         }
     }

@@ -19,6 +19,8 @@ pub(super) struct TaskRecord {
     pub id: Token,
     pub owner: String,
     pub group: String,
+    /// Those of its tool, which its owner must still hold.
+    pub scopes: Vec<String>,
     /// The lease of the process that runs it.
     pub runner: Token,
     pub created_at: Timestamp,
@@ -97,6 +99,9 @@ impl TaskRecord {
         match &ending {
             Ending::Error(error) => self.message = Some(error.message.clone()),
             Ending::Cancelled => self.message = Some("The task was cancelled".to_owned()),
+            Ending::Result(body) if body.is_error => {
+                self.message = Some("The tool reported an error; its result says which".to_owned())
+            }
             Ending::Result(_) => {}
         }
         (self.questions, self.answers) = Default::default();

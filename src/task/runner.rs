@@ -1,20 +1,18 @@
 //! Runs a task, and keeps its record in step.
 
-use std::collections::HashMap;
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
-use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::{Notify, oneshot};
+use tokio_util::task::AbortOnDropHandle;
 use tracing::Instrument;
 
 use super::record::{Ending, TaskRecord};
-use super::{Lifetime, list_group};
+use super::{Terms, list_group};
 use crate::ask::Question;
 use crate::dispatch::panicked;
 use crate::hub::Event;
@@ -38,45 +36,10 @@ pub(crate) struct RunningTask {
     questions_put: AtomicU32,
 }
 
-/// How many tasks each caller has running in this process.
-#[derive(Default)]
-pub(crate) struct TaskQuota(Mutex<HashMap<String, usize>>);
-
-struct Share<'a>(&'a TaskQuota, String);
-
-impl TaskQuota {
-    fn take(&self, owner: String, limit: usize) -> Result<Share<'_>, RpcError> {
-        let running = *self
-            .0
-            .lock()
-            .entry(owner.clone())
-            .and_modify(|running| *running += 1)
-            .or_insert(1);
-        let share = Share(self, owner);
-        if running > limit {
-            Err(RpcError::busy(format_args!(
-                "A caller may have at most {limit} tasks running"
-            )))
-        } else {
-            Ok(share)
-        }
-    }
-}
-
-impl Drop for Share<'_> {
-    fn drop(&mut self) {
-        let mut counts = self.0.0.lock();
-        match counts.get_mut(&self.1) {
-            Some(running @ 2..) => *running -= 1,
-            _ => _ = counts.remove(&self.1),
-        }
-    }
-}
-
 /// Stores a task, starts `work`, and only then gives the result that carries the task's id.
 pub(crate) async fn spawn(
     context: Context,
-    lifetime: Lifetime,
+    terms: Terms,
     work: BoxFuture<'static, Outcome>,
 ) -> Outcome {
     let (created, creation) = oneshot::channel();
@@ -87,7 +50,7 @@ pub(crate) async fn spawn(
             let share = core
                 .task_quota
                 .take(context.caller().owner(), core.limits().tasks_per_caller)?;
-            Ok((share, create(&context, lifetime).await?))
+            Ok((share, create(&context, terms).await?))
         };
         match begun.await {
             Err(error) => _ = created.send(Err(error)),
@@ -102,8 +65,7 @@ pub(crate) async fn spawn(
                     })
                 });
                 let _ = created.send(Ok(creation_result(&context, &record)));
-                // The reply goes first, in case the body computes for long before it yields.
-                tokio::task::yield_now().await;
+
                 task.run(&context, record.expires_at, work).await;
             }
         }
@@ -112,17 +74,20 @@ pub(crate) async fn spawn(
     creation.await.map_err(RpcError::internal)?
 }
 
-async fn create(context: &Context, lifetime: Lifetime) -> Result<TaskRecord, RpcError> {
+async fn create(context: &Context, terms: Terms) -> Result<TaskRecord, RpcError> {
     let (core, now) = (context.core(), Timestamp::now());
+    let group = list_group(&context.0.link).unwrap_or_default();
+    core.task_quota.make_room(core, &group).await?;
     core.lease.take(&core.records).await?;
     let record = TaskRecord {
         id: Token::random(),
         owner: context.caller().owner(),
-        group: list_group(&context.0.link).unwrap_or_default(),
+        group,
+        scopes: terms.scopes,
         runner: core.lease.holder,
         created_at: now,
         updated_at: now,
-        expires_at: now.plus(lifetime.0),
+        expires_at: now.plus(terms.ttl),
         message: None,
         questions: Default::default(),
         answers: Default::default(),
@@ -151,7 +116,7 @@ impl RunningTask {
     /// Shows a question in the task's record, and waits for its answer to appear there.
     pub async fn ask(
         &self,
-        core: &Core,
+        core: &Arc<Core>,
         name: &str,
         question: &Question,
     ) -> Result<Value, ToolError> {
@@ -160,6 +125,11 @@ impl RunningTask {
             self.questions_put.fetch_add(1, Ordering::Relaxed) + 1
         );
         let mut watch = core.hub().watch(self.id);
+        let mut open = OpenQuestion {
+            core,
+            task: self.id,
+            key: Some(key.clone()),
+        };
         let shown = TaskRecord::change(core, self.id, |record| {
             record
                 .questions
@@ -180,6 +150,7 @@ impl RunningTask {
             // While the store is down the question simply stays open.
             let _ = TaskRecord::change(core, self.id, collect).await;
             if let Some(answer) = answer {
+                open.key = None;
                 return Ok(answer);
             }
         }
@@ -192,13 +163,16 @@ impl RunningTask {
         work: BoxFuture<'static, Outcome>,
     ) {
         let core = context.core();
+        // On its own task, so that a body that computes for long still has its status stored and can be cancelled.
+        let body = AbortOnDropHandle::new(tokio::spawn(work.in_current_span()));
         let ending = tokio::select! {
             biased;
-            // First, so that it is watching before the body can block this thread.
+            finished = body => match finished.map_err(tokio::task::JoinError::try_into_panic) {
+                Ok(outcome) => outcome.map_or_else(Ending::Error, Ending::Result),
+                Err(Ok(panic)) => Ending::Error(panicked(context, &*panic)),
+                Err(Err(_)) => Ending::Error(RpcError::failed("The server stopped before the task finished")),
+            },
             () = self.until_ended_elsewhere(core) => Ending::Cancelled,
-            finished = AssertUnwindSafe(work).catch_unwind() => {
-                finished.unwrap_or_else(|panic| Err(panicked(context, &*panic))).map_or_else(Ending::Error, Ending::Result)
-            }
             () = self.store_statuses(core) => Ending::Cancelled,
             () = tokio::time::sleep(expires_at.since(Timestamp::now())) => Ending::Cancelled,
             () = context.abandoned() => Ending::Cancelled,
@@ -248,5 +222,28 @@ impl RunningTask {
             .await;
             tokio::time::sleep(STATUS_PAUSE).await;
         }
+    }
+}
+
+/// Takes a question out of the record when the body stops waiting for it, as on a timeout of its own.
+struct OpenQuestion<'a> {
+    core: &'a Arc<Core>,
+    task: Token,
+    key: Option<String>,
+}
+
+impl Drop for OpenQuestion<'_> {
+    fn drop(&mut self) {
+        let (Some(key), core, task) = (self.key.take(), self.core.clone(), self.task) else {
+            return;
+        };
+        self.core.spawn_from_drop(async move {
+            let withdraw = |record: &mut TaskRecord| {
+                record.questions.shift_remove(&key).is_some()
+                    | record.answers.shift_remove(&key).is_some()
+            };
+            // At worst it stays open until the task ends.
+            let _ = TaskRecord::change(&core, task, withdraw).await;
+        });
     }
 }

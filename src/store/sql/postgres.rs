@@ -1,5 +1,6 @@
 //! The store on PostgreSQL, for replicas.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions};
@@ -44,7 +45,7 @@ pub(in crate::store) async fn open(url: &str, server: &str) -> Result<Records, S
     let mut listener = PgListener::connect_with(&pool).await?;
     listener.listen("mcpwright").await?;
     SqlStore::open(
-        Database::Postgres(Box::new(Postgres {
+        Database::Postgres(Arc::new(Postgres {
             pool,
             listener: Mutex::new(listener),
         })),

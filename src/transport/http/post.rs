@@ -134,26 +134,31 @@ pub(super) async fn serve(
 }
 
 fn era(headers: &HeaderMap, message: Message<'_>) -> Result<Era, RpcError> {
-    let version = headers
-        .get(mirrored::PROTOCOL_VERSION)
-        .map(|value| value.to_str().unwrap_or_default());
-    let revision = version.and_then(Revision::parse);
-    let is_stateless = revision.is_some_and(Revision::is_stateless);
-    match (message, version) {
-        (Message::Request(_, envelope), _) if is_stateless || envelope.is_stateless() => {
+    let is_stateless =
+        header_revision(headers).is_ok_and(|revision| revision.is_some_and(Revision::is_stateless));
+    match message {
+        Message::Request(_, envelope) if is_stateless || envelope.is_stateless() => {
             mirrored::check_standard(headers, envelope).map(|()| Era::Stateless)
         }
-        (Message::Request(_, envelope), _)
-            if Method::parse(envelope.method) == Method::Initialize =>
-        {
+        Message::Request(_, envelope) if Method::parse(envelope.method) == Method::Initialize => {
             Ok(Era::Initialize)
         }
-        (_, Some(version)) if revision.is_none() => Err(RpcError::unsupported_version(version)),
         // With no session to look in, the message's own mistake is the one to report.
-        (Message::Invalid(..), _) if !sessions::is_named(headers) => Ok(Era::Stateless),
+        Message::Invalid(..) if !sessions::is_named(headers) => Ok(Era::Stateless),
         _ if is_stateless => Ok(Era::Stateless),
         _ => Ok(Era::InSession),
     }
+}
+
+pub(super) fn header_revision(headers: &HeaderMap) -> Result<Option<Revision>, RpcError> {
+    let version = headers
+        .get(mirrored::PROTOCOL_VERSION)
+        .map(|value| value.to_str().unwrap_or_default());
+    version
+        .map(|version| {
+            Revision::parse(version).ok_or_else(|| RpcError::unsupported_version(version))
+        })
+        .transpose()
 }
 
 fn accepts_events(headers: &HeaderMap) -> bool {

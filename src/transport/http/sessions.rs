@@ -29,19 +29,18 @@ pub(super) async fn begin(
     let Some(session) = connection.session() else {
         return Ok(response);
     };
-    let limit = core.limits().sessions_per_caller;
-    if core
-        .records
-        .0
+    let (store, limit) = (&core.records.0, core.limits().sessions_per_caller);
+    // Many clients never end their sessions, and anonymous ones share a limit, so a refusal would lock all out.
+    if store
         .count(Session::KIND, session.group())
         .await
         .map_err(unavailable)?
         >= limit
     {
-        return Err(RpcError::refused(
-            StatusCode::TOO_MANY_REQUESTS,
-            format_args!("A caller may have at most {limit} sessions"),
-        ));
+        store
+            .evict(Session::KIND, session.group(), limit / 10 + 1)
+            .await
+            .map_err(unavailable)?;
     }
     let id = connection.id.to_string();
     core.records
@@ -61,6 +60,7 @@ pub(super) async fn resume(
     headers: &HeaderMap,
     caller: &Caller,
 ) -> Result<Arc<Connection>, RpcError> {
+    super::post::header_revision(headers)?;
     let named = headers.get(SESSION_ID).ok_or_else(|| {
         RpcError::invalid_request("send `initialize` first and then its `Mcp-Session-Id` header, or name the revision in `_meta`")
     })?;

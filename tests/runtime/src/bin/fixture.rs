@@ -200,6 +200,7 @@ fn set_limits(limits: &mut Limits) {
             "listeners" => limits.listeners = number,
             "subscriptions" => limits.subscriptions = number,
             "tasks_per_caller" => limits.tasks_per_caller = number,
+            "stored_tasks_per_caller" => limits.stored_tasks_per_caller = number,
             "slow_client" => limits.slow_client = millis,
             "session_idle" => limits.session_idle = millis,
             "shutdown" => limits.shutdown = millis,

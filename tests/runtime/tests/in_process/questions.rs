@@ -149,6 +149,13 @@ fn a_form_that_is_not_flat_or_asks_for_a_secret_is_refused_before_serving() {
     assert!(
         RawForm::new(
             "?",
+            json!({"type": "object", "properties": {"id": {"type": "string", "format": "uuid"}}})
+        )
+        .is_err()
+    );
+    assert!(
+        RawForm::new(
+            "?",
             json!({"type": "object", "properties": {"password": {"type": "string"}}})
         )
         .is_err()

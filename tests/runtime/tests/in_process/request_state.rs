@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::time::Duration;
 
 use mcpwright::prelude::*;
-use mcpwright::testing::Client;
+use mcpwright::testing::{Client, Scripted};
 use mcpwright::{Caller, Value, json};
 use mcpwright_runtime_tests::Recorded;
 
@@ -245,4 +245,46 @@ async fn with_no_state_only_a_fixed_form_is_taken() {
         );
     }
     assert_eq!(teller.payments(), 0);
+}
+
+#[tokio::test]
+async fn a_confirmation_covers_the_value_that_it_showed() {
+    static PROJECT: AtomicU32 = AtomicU32::new(10);
+
+    fn current() -> Option<Style> {
+        Some(Style {
+            language: PROJECT.fetch_add(1, SeqCst).to_string(),
+        })
+    }
+
+    #[mcp_tool]
+    async fn delete(
+        #[ask(Form::new("Which?").unless_known(current()))] style: Style,
+        #[ask(Confirm::new(format!("Delete {}?", style.language)))] _ok: Confirmed,
+    ) -> String {
+        style.language
+    }
+
+    let client = latest(server(
+        routes![delete].each(|route| route.rate_limit(1, LONG)),
+    ))
+    .await;
+    let deleted = client
+        .script([Scripted::accept()])
+        .call("delete", json!({}))
+        .await
+        .unwrap()
+        .text();
+    assert_eq!(
+        (&*deleted, &client.questions()[0]["params"]["message"]),
+        ("10", &json!("Delete 10?"))
+    );
+    assert!(
+        client
+            .call("delete", json!({}))
+            .await
+            .unwrap()
+            .text()
+            .contains("Rate limit")
+    );
 }

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use mcpwright::prelude::*;
 use mcpwright::testing::{Client, Scripted};
-use mcpwright::{Revision, Route, Value, json};
+use mcpwright::{Caller, Revision, Route, Value, json};
 use mcpwright_runtime_tests::{Recorded, eventually};
 
 use super::asks::Style;
@@ -260,4 +260,56 @@ async fn a_task_tool_cannot_join_a_server_that_has_nowhere_to_keep_tasks() {
             .to_string()
             .contains("Server::store")
     );
+}
+
+#[mcp_tool(task = "required", scopes = ["admin"])]
+async fn impatient(task: Task) {
+    let question = task.ask::<Confirmed>(Confirm::new("Well?"));
+    assert!(
+        tokio::time::timeout(Duration::from_millis(100), question)
+            .await
+            .is_err()
+    );
+    task.set_status("went on alone");
+    std::future::pending().await
+}
+
+#[tokio::test]
+async fn a_question_is_withdrawn_when_the_body_stops_waiting() {
+    let client = latest(server(routes![impatient])).await;
+    let task = start(&client, "impatient", json!({})).await;
+    until(&client, &task, "statusMessage", "went on alone").await;
+    until(&client, &task, "status", "working").await;
+}
+
+#[tokio::test]
+async fn a_task_needs_the_scopes_of_its_tool() {
+    let admin = Client::builder()
+        .caller(Caller::new("ada").with_scopes(["admin"]))
+        .connect(server(routes![impatient]))
+        .await;
+    let demoted = Client::builder()
+        .caller(Caller::new("ada"))
+        .connect_beside(&admin)
+        .await;
+    let task = start(&admin, "impatient", json!({})).await;
+    assert_eq!(
+        demoted.request("tasks/get", task).await.unwrap_err().code,
+        -32602
+    );
+}
+
+#[tokio::test]
+async fn a_task_can_be_cancelled_when_every_slot_is_taken() {
+    let client = connect(
+        tasks().limits(|limits| limits.calls_in_flight = 1),
+        Revision::V2025_11_25,
+    )
+    .await;
+    let task = start(&client, "endless", json!({})).await;
+    let (result, cancelled) = tokio::join!(
+        client.request("tasks/result", task.clone()),
+        client.request("tasks/cancel", task)
+    );
+    assert!(cancelled.is_ok() && result.unwrap_err().message.contains("cancelled"));
 }

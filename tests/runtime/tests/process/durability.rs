@@ -2,7 +2,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use mcpwright::{Value, json};
-use mcpwright_runtime_tests::{Process, accepting, call, request, text};
+use mcpwright_runtime_tests::{
+    Process, accepting, call, initialize, request, session_request, text,
+};
 
 use super::{FOREVER, fixture, runs, until};
 
@@ -165,4 +167,50 @@ async fn by_default_tasks_are_kept_in_the_users_state_folder() {
                 .unwrap()
                 .starts_with("fixture-"))
     );
+}
+
+#[tokio::test]
+async fn a_handshake_task_is_answered_through_its_result_request() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut server = start(folder.path());
+    server.exchange(&initialize("2025-11-25")).await;
+    let created = server
+        .exchange(&session_request(
+            1,
+            "tools/call",
+            json!({"name": "interview", "task": {}}),
+        ))
+        .await;
+    let question = server
+        .exchange(&session_request(
+            2,
+            "tasks/result",
+            json!({"taskId": created["result"]["task"]["taskId"]}),
+        ))
+        .await;
+    let answer = json!({"jsonrpc": "2.0", "id": question["id"], "result": {"action": "accept"}});
+    assert_eq!(text(&server.exchange(&answer).await), "went on");
+}
+
+#[tokio::test]
+async fn a_listener_hears_that_a_tasks_process_has_gone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut runner, mut listener) = (start(folder.path()), start(folder.path()));
+    let id = runner
+        .exchange(&call(1, "job", json!({"label": "", "millis": FOREVER})))
+        .await["result"]["taskId"]
+        .clone();
+    listener
+        .exchange(&request(
+            1,
+            "subscriptions/listen",
+            json!({"notifications": {"taskIds": [id]}}),
+        ))
+        .await;
+    assert_eq!(
+        listener.next().await.unwrap()["params"]["status"],
+        "working"
+    );
+    runner.kill().await;
+    assert_eq!(listener.next().await.unwrap()["params"]["status"], "failed");
 }

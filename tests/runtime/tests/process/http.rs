@@ -164,6 +164,21 @@ async fn a_session_asks_listens_and_ends() {
         .await;
     assert_eq!(stream.next().await.unwrap()["params"]["uri"], "board://a");
 
+    let params =
+        json!({"name": "sleep", "arguments": {"millis": FOREVER}, "_meta": {"progressToken": 1}});
+    let _sleeping = session
+        .post(&session_request(3, "tools/call", params))
+        .await;
+    assert_eq!(
+        session
+            .with("mcp-protocol-version", "1999-01-01")
+            .to(Method::DELETE, "/mcp")
+            .send()
+            .await
+            .unwrap()
+            .status(),
+        400
+    );
     assert_eq!(
         session
             .to(Method::DELETE, "/mcp")
@@ -173,6 +188,7 @@ async fn a_session_asks_listens_and_ends() {
             .status(),
         200
     );
+    until_waiting(&http, "0").await;
     assert_eq!(stream.next().await, None);
     assert_eq!(
         session

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use mcpwright::json;
-use mcpwright_runtime_tests::{Http, call, eventually, initialize, request, session_request, text};
+use mcpwright_runtime_tests::{Http, call, eventually, request, session_request, text};
 use reqwest::Method;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
@@ -128,11 +128,20 @@ async fn connections_past_the_limit_are_turned_away_until_one_closes() {
 #[tokio::test]
 async fn sessions_streams_subscriptions_and_tasks_have_limits() {
     let (_server, http) = serve(&mut fixture(
-        "sessions_per_caller=1,listeners=1,subscriptions=1,tasks_per_caller=1",
+        "sessions_per_caller=1,listeners=1,subscriptions=1,tasks_per_caller=1,stored_tasks_per_caller=2",
     ))
     .await;
-    let session = http.session("2025-11-25").await;
-    assert_eq!(http.post(&initialize("2025-11-25")).await.status(), 429);
+    let (evicted, session) = (
+        http.session("2025-11-25").await,
+        http.session("2025-11-25").await,
+    );
+    assert_eq!(
+        evicted
+            .post(&session_request(1, "ping", json!({})))
+            .await
+            .status(),
+        404
+    );
 
     assert!(
         session
@@ -167,7 +176,15 @@ async fn sessions_streams_subscriptions_and_tasks_have_limits() {
         json!({"taskId": first["result"]["taskId"]}),
     ))
     .await;
-    until(async || http.exchange(&job).await["error"].is_null()).await;
+    let quick = call(1, "job", json!({"label": "", "millis": 0}));
+    until(async || http.exchange(&quick).await["error"].is_null()).await;
+    until(async || {
+        http.exchange(&quick)
+            .await
+            .to_string()
+            .contains("2 tasks stored")
+    })
+    .await;
 }
 
 #[tokio::test]

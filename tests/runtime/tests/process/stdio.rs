@@ -239,6 +239,10 @@ async fn the_end_of_input_finishes_the_calls_in_flight() {
     server.send(&call(2, "sleep", json!({"millis": 300}))).await;
     server.input = None;
     assert_eq!(
+        server.next().await.unwrap()["method"],
+        "notifications/cancelled"
+    );
+    assert_eq!(
         server.next().await.unwrap()["result"]["_meta"]["io.modelcontextprotocol/subscriptionId"],
         1
     );
