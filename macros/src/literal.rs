@@ -1,6 +1,6 @@
 //! JSON values as the runtime's constant data, which costs the compiler no code.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Lit};
@@ -23,7 +23,9 @@ pub fn literal(value: &Expr) -> TokenStream {
             let items = list.elems.iter().map(literal);
             quote!(List(&[#(#items),*]))
         }
-        _ => quote_spanned!(value.span()=> Computed(|| ::mcpwright::__derive::compute(&(#value)))),
+        _ => {
+            quote_spanned!(Span::call_site().located_at(value.span())=> Computed(|| ::mcpwright::__derive::compute(&(#value))))
+        }
     };
     quote!(::mcpwright::__derive::Literal::#variant)
 }

@@ -90,6 +90,9 @@ impl Function {
             is_callable,
         };
         function.check(errors);
+        // The parameters are the client's arguments, so their number is no matter of style.
+        item.attributes
+            .push(syn::parse_quote!(#[allow(clippy::too_many_arguments)]));
         function.count_questions_as_uses(&mut item.signature);
         function
     }

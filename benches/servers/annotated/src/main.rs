@@ -77,7 +77,6 @@ struct SearchPage {
 
 /// Finds documents in an index.
 #[mcp_tool]
-#[expect(clippy::too_many_arguments)]
 async fn search(
     #[schema(min_length = 1, max_length = 200)] query: String,
     #[schema(pattern = "^[a-z][a-z0-9-]*$")] index: String,
