@@ -30,6 +30,7 @@ index=file://$scratch/packages/index
 patches=(--config "registries.local.index='$index'")
 for package in codegen contract templates; do
     patches+=(--config "patch.crates-io.mcpwright-$package.registry='local'")
+    patches+=(--config "patch.crates-io.mcpwright-$package.version='*'")
 done
 try_installed registry "registry-index = \"$index" --index "$index" "${patches[@]}"
 

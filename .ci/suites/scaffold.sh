@@ -32,6 +32,6 @@ regenerates_after() {
 [[ $(regenerates_after src/handlers.rs) == 0 && $(regenerates_after contract.json) == 1 ]]
 
 echo "An annotated server's contract, generated into a crate, is advertised again"
-cargo run --quiet --example conformance -- --contract >"$scratch/annotated.json"
+"$CARGO_TARGET_DIR/debug/examples/conformance" --contract >"$scratch/annotated.json"
 serve round-trip "$scratch/annotated.json"
 same_json "$scratch/annotated.json" "$scratch/round-trip.json"

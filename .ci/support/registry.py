@@ -12,7 +12,11 @@ from pathlib import Path
 
 def default_index() -> str:
     """The index that the lock file names for outside dependencies."""
-    sources = (line for line in Path("Cargo.lock").read_text().splitlines() if line.startswith('source = "registry+'))
+    sources = (
+        line
+        for line in Path("Cargo.lock").read_text().splitlines()
+        if line.startswith('source = "registry+')
+    )
     return next(sources).removeprefix('source = "registry+').removesuffix('"')
 
 
@@ -23,12 +27,22 @@ def main(packages: Path, registry: Path) -> None:
     for path in index.rglob("mcpwright*"):
         entry = json.loads(path.read_text())
         for dependency in entry["deps"]:
-            dependency["registry"] = None if dependency["name"].startswith("mcpwright") else default_index()
+            dependency["registry"] = (
+                None if dependency["name"].startswith("mcpwright") else default_index()
+            )
         path.write_text(json.dumps(entry) + "\n")
-    (index / "config.json").write_text(json.dumps({"dl": registry.as_uri() + "/{crate}-{version}.crate"}))
+    (index / "config.json").write_text(
+        json.dumps({"dl": registry.as_uri() + "/{crate}-{version}.crate"})
+    )
     identity = ["-c", "user.name=ci", "-c", "user.email=ci@example.com"]
-    for command in (["init", "--quiet"], ["add", "."], [*identity, "commit", "--message", "Publish"]):
-        subprocess.run(["git", *command], cwd=index, check=True, stdout=subprocess.DEVNULL)
+    for command in (
+        ["init", "--quiet"],
+        ["add", "."],
+        [*identity, "commit", "--message", "Publish"],
+    ):
+        subprocess.run(
+            ["git", *command], cwd=index, check=True, stdout=subprocess.DEVNULL
+        )
 
 
 if __name__ == "__main__":

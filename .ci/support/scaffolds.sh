@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Sourced by the suites that build new crates. Those live outside the checkout, and share its target folder.
 
+source .ci/tools.sh
 checkout=$PWD
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$checkout/target} CARGO_PROFILE_DEV_DEBUG=false
 scratch=$(mktemp -d)
@@ -10,7 +11,7 @@ export XDG_STATE_HOME=$scratch/state
 
 # Builds the CLI of this checkout, and puts a copy on the PATH.
 use_own_cli() {
-    cargo build --quiet -p mcpwright-cli
+    build_tests
     mkdir "$scratch/bin"
     cp "$CARGO_TARGET_DIR/debug/mcpwright" "$scratch/bin"
     PATH=$scratch/bin:$PATH
