@@ -1,5 +1,7 @@
 //! An elicitation, asked on standard error and answered on standard input.
 
+use std::sync::Mutex;
+
 use mcpwright_codegen::printable_lines;
 use mcpwright_contract::json::Document;
 use mcpwright_contract::schema::Validator;
@@ -9,6 +11,9 @@ use crate::terminal;
 
 /// The result to send back. The end of the input cancels.
 pub fn ask(request: &Value) -> Value {
+    // A server may send several at once, and there is one terminal.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock();
     terminal::note(format_args!(
         "The server asks: {}",
         printable_lines(request["message"].as_str().unwrap_or_default())

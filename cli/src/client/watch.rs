@@ -20,8 +20,8 @@ struct State {
     /// Requests go one at a time, so this belongs to the latest.
     result: Option<Value>,
     heard: Instant,
-    /// Whether a person is answering, which may take any time.
-    is_paused: bool,
+    /// How many questions wait for a person, who may take any time.
+    pauses: usize,
     failure: Option<String>,
 }
 
@@ -30,7 +30,7 @@ impl Watch {
         let state = State {
             result: None,
             heard: Instant::now(),
-            is_paused: false,
+            pauses: 0,
             failure: None,
         };
         Self {
@@ -65,10 +65,11 @@ impl Watch {
     }
 
     pub async fn paused<T>(&self, waiting: impl Future<Output = T>) -> T {
-        self.state().is_paused = true;
+        self.state().pauses += 1;
         let value = waiting.await;
         let mut state = self.state();
-        (state.is_paused, state.heard) = (false, Instant::now());
+        state.pauses -= 1;
+        state.heard = Instant::now();
         value
     }
 
@@ -81,7 +82,7 @@ impl Watch {
                 if let Some(failure) = &state.failure {
                     return failure.clone();
                 }
-                if state.is_paused {
+                if state.pauses > 0 {
                     Instant::now() + self.timeout
                 } else {
                     state.heard + self.timeout
