@@ -105,30 +105,30 @@ impl Tools {
         region
     }
 
-    /// Adds a tool, or removes it again.
+    /// Adds a tool, and removes it again.
     #[mcp_tool]
     async fn test_trigger_tool_change(&self, context: Context) -> Result<(), mcpwright::Error> {
         let definition = json!({"name": "transient", "description": "Comes and goes.", "inputSchema": {"type": "object"}});
-        toggle(&context, Route::tool(definition, async |_, _| Ok(())))
+        add_and_remove(&context, Route::tool(definition, async |_, _| Ok(())))
     }
 
-    /// Adds a prompt, or removes it again.
+    /// Adds a prompt, and removes it again.
     #[mcp_tool]
     async fn test_trigger_prompt_change(&self, context: Context) -> Result<(), mcpwright::Error> {
         let definition = json!({"name": "transient", "description": "Comes and goes."});
-        toggle(
+        add_and_remove(
             &context,
             Route::prompt(definition, async |_, _| Ok("Hello.")),
         )
     }
 }
 
-fn toggle(context: &Context, route: Route) -> Result<(), mcpwright::Error> {
-    if context.server().remove(route.kind(), route.key()) {
-        Ok(())
-    } else {
-        context.server().add(route)
-    }
+/// A route that stayed would belong to this replica alone, and the replicas' lists would differ.
+fn add_and_remove(context: &Context, route: Route) -> Result<(), mcpwright::Error> {
+    let (kind, key) = (route.kind(), route.key().to_owned());
+    context.server().add(route)?;
+    context.server().remove(kind, &key);
+    Ok(())
 }
 
 pub fn with_raw_schema() -> Route {
