@@ -3,7 +3,7 @@
 use mcpwright_contract::json::Json;
 use serde_json::{Map, Value, json};
 
-use super::subscriptions::Stream;
+use super::Stream;
 use crate::connection::Session;
 use crate::content::object;
 use crate::protocol::{Body, Method, Preamble, RpcError, key, text_param};

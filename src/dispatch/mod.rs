@@ -8,7 +8,8 @@ mod lifecycle;
 mod lists;
 mod middleware;
 pub(crate) mod mirrored;
-pub(crate) mod subscriptions;
+mod stream;
+mod subscriptions;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -22,6 +23,7 @@ pub(crate) use invocation::{failure, panicked};
 pub(crate) use lists::{cursor, read_cursor};
 pub(crate) use middleware::Middleware;
 pub use middleware::{Next, Outcome};
+pub(crate) use stream::Stream;
 
 use crate::connection::Link;
 use crate::hub::Event;

@@ -7,11 +7,12 @@ use serde_json::{Map, Value, json};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::wire::Wire;
-use super::{CallResult, Scripted};
+use super::{CallResult, ClientBuilder, Scripted};
 use crate::connection::Link;
 use crate::protocol::key;
 use crate::route::TaskSupport;
-use crate::{Caller, Kind, LogLevel, Revision, RpcError, Server};
+use crate::server::Core;
+use crate::{Kind, Revision, RpcError, Server};
 
 /// How long [`Client::notification`] waits.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -20,87 +21,10 @@ const PATIENCE: Duration = Duration::from_secs(10);
 ///
 /// Its methods panic when the server has mistakes, or asks a question that the script cannot answer.
 pub struct Client {
-    wire: Arc<Wire>,
+    pub(super) wire: Arc<Wire>,
     options: ClientBuilder,
     introduction: Value,
     _receiver: AbortOnDropHandle<()>,
-}
-
-/// What a [`Client`] says that it is.
-#[derive(Clone, Debug)]
-pub struct ClientBuilder {
-    revision: Revision,
-    capabilities: Value,
-    caller: Caller,
-    log_level: LogLevel,
-}
-
-impl ClientBuilder {
-    /// The revision to speak. Default: the latest.
-    #[must_use]
-    pub fn revision(self, revision: Revision) -> Self {
-        Self { revision, ..self }
-    }
-
-    /// The capabilities to declare, as on the wire. Default: all of them.
-    #[must_use]
-    pub fn capabilities(self, capabilities: Value) -> Self {
-        Self {
-            capabilities,
-            ..self
-        }
-    }
-
-    /// Who is calling. Default: the local user, as on stdio.
-    #[must_use]
-    pub fn caller(self, caller: Caller) -> Self {
-        Self { caller, ..self }
-    }
-
-    /// The least severe log message to ask for. Default: debug.
-    #[must_use]
-    pub fn log_level(self, log_level: LogLevel) -> Self {
-        Self { log_level, ..self }
-    }
-
-    /// Starts the server and connects to it.
-    pub async fn connect(self, server: Server) -> Client {
-        self.open(
-            server
-                .in_memory_by_default()
-                .start()
-                .await
-                .unwrap_or_else(|error| panic!("the server cannot start:\n{error}")),
-        )
-        .await
-    }
-
-    /// Connects to the same server as another client.
-    pub async fn connect_beside(self, other: &Client) -> Client {
-        self.open(other.wire.core.clone()).await
-    }
-
-    async fn open(self, core: Arc<crate::server::Core>) -> Client {
-        let link = Link::local(self.caller.clone(), core.limits().unsent_bytes);
-        let wire = Arc::new(Wire {
-            core,
-            link,
-            state: Default::default(),
-            notified: Default::default(),
-        });
-        let receiver = AbortOnDropHandle::new(tokio::spawn(wire.clone().receive_all()));
-        let mut client = Client {
-            wire,
-            options: self,
-            introduction: Value::Null,
-            _receiver: receiver,
-        };
-        client.introduction = client
-            .introduce()
-            .await
-            .expect("the server introduces itself");
-        client
-    }
 }
 
 impl Client {
@@ -111,15 +35,7 @@ impl Client {
 
     /// For another revision, caller or set of capabilities.
     pub fn builder() -> ClientBuilder {
-        let capabilities = json!({
-            "roots": {}, "sampling": {"tools": {}, "context": {}}, "elicitation": {"form": {}, "url": {}}, "extensions": {key::TASKS: {}},
-        });
-        ClientBuilder {
-            revision: Revision::LATEST,
-            capabilities,
-            caller: Caller::LOCAL,
-            log_level: LogLevel::Debug,
-        }
+        ClientBuilder::default()
     }
 
     /// The result of `server/discover` or `initialize`.
@@ -330,6 +246,28 @@ impl Client {
     pub fn notify(&self, method: &str, params: Value) {
         self.wire
             .send(json!({"jsonrpc": "2.0", "method": method, "params": params}));
+    }
+
+    pub(super) async fn open(options: ClientBuilder, core: Arc<Core>) -> Self {
+        let link = Link::local(options.caller.clone(), core.limits().unsent_bytes);
+        let wire = Arc::new(Wire {
+            core,
+            link,
+            state: Default::default(),
+            notified: Default::default(),
+        });
+        let receiver = AbortOnDropHandle::new(tokio::spawn(wire.clone().receive_all()));
+        let mut client = Self {
+            wire,
+            options,
+            introduction: Value::Null,
+            _receiver: receiver,
+        };
+        client.introduction = client
+            .introduce()
+            .await
+            .expect("the server introduces itself");
+        client
     }
 
     async fn introduce(&self) -> Result<Value, RpcError> {

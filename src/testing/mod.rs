@@ -13,6 +13,7 @@
 //! # });
 //! ```
 
+mod builder;
 mod client;
 mod result;
 mod script;
@@ -21,7 +22,8 @@ mod wire;
 
 use std::sync::Arc;
 
-pub use client::{Client, ClientBuilder};
+pub use builder::ClientBuilder;
+pub use client::Client;
 use mcpwright_contract::json::Document;
 pub use result::CallResult;
 pub use script::Scripted;

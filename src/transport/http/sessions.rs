@@ -7,7 +7,7 @@ use http::{HeaderMap, HeaderValue, StatusCode};
 use super::HttpResponse;
 use super::body::{self, Outlet};
 use crate::connection::{Connection, Link, Outbox, Session};
-use crate::dispatch::subscriptions::Stream;
+use crate::dispatch::Stream;
 use crate::hub::Event;
 use crate::server::Core;
 use crate::store::{StoreError, Stored, Timestamp};
