@@ -130,16 +130,15 @@ fn service(mut block: ItemImpl, methods: &[Method]) -> TokenStream {
         block.generics.make_where_clause().predicates.push(shared);
     }
     let (generics, _, bounds) = block.generics.split_for_impl();
-    // One function a route, so that the compiler checks again only the route that changed. Each is
-    // generic, which has it compiled apart from the handlers.
+    // One function a route, so that the compiler checks again only the route that changed.
     let functions = methods.iter().map(|Method { function, hidden, conditions }| {
         let route = function.route();
-        quote!(#conditions fn #hidden<const __MCP: bool>(#state: &::std::sync::Arc<Self>) -> ::mcpwright::Route { #route })
+        quote!(#conditions fn #hidden(#state: &::std::sync::Arc<Self>) -> ::mcpwright::Route { #route })
     });
     let routes = (methods.iter()).map(
         |Method {
              hidden, conditions, ..
-         }| quote!(#conditions Self::#hidden::<true>(&#state)),
+         }| quote!(#conditions Self::#hidden(&#state)),
     );
     quote! {
         #[allow(non_snake_case)]

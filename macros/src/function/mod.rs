@@ -143,18 +143,16 @@ pub fn expand(kind: Kind, options: TokenStream, tokens: TokenStream) -> TokenStr
     let function = Function::parse(kind, options, &mut item, None, &mut errors);
     let (id, route) = (function.id(), function.route());
     let (visibility, hidden) = (&item.visibility, hidden_name(&item.signature.ident));
-    // A generic function is compiled apart from the plain ones of its module, so an edit to a
-    // handler does not compile every route again.
     quote! {
         #errors
         #item
         #[doc(hidden)]
         #[allow(non_upper_case_globals)]
         #visibility const #hidden: ::mcpwright::__derive::Entry = {
-            fn __mcp_route<const __MCP: bool>() -> ::mcpwright::Route {
+            fn __mcp_route() -> ::mcpwright::Route {
                 #route
             }
-            ::mcpwright::__derive::Entry { id: #id, route: __mcp_route::<true> }
+            ::mcpwright::__derive::Entry { id: #id, route: __mcp_route }
         };
     }
 }
