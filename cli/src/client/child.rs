@@ -92,7 +92,7 @@ impl Child {
     }
 
     /// Ends the process and all that it started. Returns what would help to explain a failure.
-    pub async fn stop(mut self, went_well: bool) -> String {
+    pub async fn stop(&mut self, went_well: bool) -> String {
         let mut report = String::new();
         if let Ok(Ok(status)) = timeout(GRACE, self.process.inner_mut().wait()).await {
             let _ = write!(report, "\nit ended with {status}");
@@ -107,7 +107,7 @@ impl Child {
             }
             let _ = write!(report, "\n{junk}");
         }
-        if let Ok(Ok(mut stderr)) = timeout(GRACE, self.stderr).await
+        if let Ok(Ok(mut stderr)) = timeout(GRACE, &mut self.stderr).await
             && !stderr.is_empty()
         {
             let _ = write!(

@@ -73,7 +73,7 @@ impl Target {
                 session.close().await;
             }
             let last_words = match child {
-                Some(child) => child.stop(outcome.is_ok()).await,
+                Some(mut child) => child.stop(outcome.is_ok()).await,
                 None => String::new(),
             };
             outcome.map_err(|reason| Failure::new(reason + &last_words))
@@ -97,9 +97,14 @@ impl Target {
             if let Ok(session) = self.start(handler.clone(), either_era, child).await {
                 return Ok(session);
             }
-            if let Some(child) = child.take() {
-                child.stop(false).await;
+            if let Some(reason) = handler.watch.failure() {
+                return Err(reason);
             }
+            // It stays in its slot until it has stopped, as the alarm may cut this short.
+            if let Some(running) = child {
+                running.stop(false).await;
+            }
+            *child = None;
         }
         self.start(handler, ClientLifecycleMode::Initialize, child)
             .await

@@ -64,6 +64,10 @@ impl Watch {
         self.changed.notify_one();
     }
 
+    pub fn failure(&self) -> Option<String> {
+        self.state().failure.clone()
+    }
+
     pub async fn paused<T>(&self, waiting: impl Future<Output = T>) -> T {
         self.state().pauses += 1;
         let value = waiting.await;
