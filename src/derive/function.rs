@@ -8,6 +8,7 @@ use super::argument::Inputs;
 use super::deriver::{Describe, output_schema};
 use super::docs::without_rustdoc_links;
 use super::keywords::Keywords;
+use super::narrow::with_f32_bounds;
 use super::object::{self, Object};
 use super::parameters::{InputSchema, Parameter, input_schema};
 use crate::content::Output;
@@ -36,12 +37,13 @@ impl Function<'_> {
 
     fn erased_route(&self, handler: Handler) -> Route {
         let InputSchema {
-            schema,
+            mut schema,
             mut layout,
             mut mistakes,
         } = input_schema(self.parameters);
         let mut definition = self.definition(&mut mistakes);
-        let parameters = match self.kind {
+        let bounded = with_f32_bounds(&mut schema);
+        let unlisted = match self.kind {
             Kind::Tool => {
                 object::set(&mut definition, "inputSchema", schema);
                 None
@@ -68,12 +70,17 @@ impl Function<'_> {
                     .map(|mistake| format!("in its output, {mistake}")),
             );
         }
-        let route = route(self.kind, definition.into(), parameters, move |call| {
-            handler(Inputs {
-                call,
-                layout: &layout,
-            })
-        });
+        let route = route(
+            self.kind,
+            definition.into(),
+            bounded.or(unlisted),
+            move |call| {
+                handler(Inputs {
+                    call,
+                    layout: &layout,
+                })
+            },
+        );
         with_mistakes(route, mistakes)
     }
 

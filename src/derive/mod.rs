@@ -10,6 +10,7 @@ mod flattened;
 mod function;
 mod keywords;
 mod known;
+mod narrow;
 mod object;
 mod parameters;
 mod portable;

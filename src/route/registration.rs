@@ -15,7 +15,8 @@ use crate::FromAnswer;
 ///
 /// `parameters` is the input schema of a prompt or a template. The strings on the wire are parsed by it,
 /// it gives a prompt its `arguments`, and its enums and booleans complete themselves. Without it, the
-/// parameters are the strings that the definition names.
+/// parameters are the strings that the definition names. For a tool it is the `inputSchema` with further
+/// limits of its Rust types.
 pub fn route(
     kind: Kind,
     definition: Value,
@@ -121,7 +122,7 @@ impl Route {
         );
         route.require(name.is_some(), "its definition needs a `name`");
         match kind {
-            Kind::Tool => route.add_tool_schemas(&definition),
+            Kind::Tool => route.add_tool_schemas(&definition, parameters.as_ref()),
             Kind::Prompt => {
                 route.add_parameters(parameters.unwrap_or_else(|| prompt_schema(&definition)))
             }
@@ -130,14 +131,14 @@ impl Route {
         route
     }
 
-    fn add_tool_schemas(&mut self, definition: &Value) {
+    fn add_tool_schemas(&mut self, definition: &Value, narrower: Option<&Value>) {
         let input = &definition["inputSchema"];
         self.require(
             input["type"] == "object",
             "its `inputSchema` must have \"type\": \"object\"",
         );
         if input.is_object() {
-            self.input = self.compile("inputSchema", input);
+            self.input = self.compile("inputSchema", narrower.unwrap_or(input));
         }
         if let Some(output) = definition.get("outputSchema") {
             self.output = self.compile("outputSchema", output);

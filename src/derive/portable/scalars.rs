@@ -4,6 +4,7 @@ use mcpwright_contract::constraint::{BOUNDS, STANDARD_FORMATS};
 use serde_json::Value;
 
 use super::{Purpose, Rewrite};
+use crate::derive::narrow;
 use crate::derive::object::{self, Object, conjoin, get, note};
 
 /// `Url` writes `?a[]=1`, and jiff writes `-PT1.5S`: neither passes the format that it claims.
@@ -53,6 +54,9 @@ impl Rewrite {
             _ => None,
         };
         let pattern = pattern_of(format);
+        if format == "float" && self.purpose == Purpose::Input {
+            object::set(schema, narrow::F32, true);
+        }
         object::take(schema, "format");
         if let Some((least, most)) = range {
             conjoin(schema, "minimum".to_owned(), least.into());

@@ -322,3 +322,40 @@ async fn a_handler_with_a_context_is_callable_from_a_plain_test() {
             && context.caller().has_scope("any")
     );
 }
+
+#[mcp_type]
+#[serde(tag = "kind")]
+enum Shape {
+    Circle { radius: f32, blur: Option<f32> },
+}
+
+#[mcp_tool]
+fn draw(shape: Shape) -> String {
+    let Shape::Circle { radius, blur } = shape;
+    format!("{radius:e} {blur:?}")
+}
+
+#[tokio::test]
+async fn a_number_too_large_for_an_f32_is_refused_within_a_tagged_type_too() {
+    let client = latest(server(routes![draw])).await;
+    let fields = &client.tools().await.unwrap()[0]["inputSchema"]["properties"]["shape"];
+    assert!(
+        !fields.to_string().contains("maximum") && !fields.to_string().contains("f32"),
+        "{fields}"
+    );
+    let draw = async |radius: f64, blur: f64| {
+        client
+            .call(
+                "draw",
+                json!({"shape": {"kind": "Circle", "radius": radius, "blur": blur}}),
+            )
+            .await
+            .unwrap()
+            .text()
+    };
+    assert_eq!(draw(3.4028235e38, 1.0).await, "3.4028235e38 Some(1.0)");
+    assert!(
+        draw(1e300, 1.0).await.contains("/shape/radius")
+            && draw(1.0, -1e300).await.contains("/shape/blur")
+    );
+}
