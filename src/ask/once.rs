@@ -87,10 +87,12 @@ impl Once {
         let Some((call, expires_at)) = self.0 else {
             return body.await;
         };
-        // On its own task: if this request is dropped midway, the claim is still made and then settled.
-        let claimed = tokio::spawn(Claim::make(context.core().clone(), call, expires_at))
-            .await
-            .map_err(RpcError::internal)?;
+        // If this request is dropped midway, the claim is still made, and then settled.
+        let mut claiming = Box::pin(Claim::make(context.core().clone(), call, expires_at));
+        let claimed = match (&mut claiming).now_or_never() {
+            Some(claimed) => claimed,
+            None => tokio::spawn(claiming).await.map_err(RpcError::internal)?,
+        };
         let Some(mut claim) = claimed? else {
             return self
                 .earlier_outcome(context)

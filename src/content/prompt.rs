@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Content, Role};
-use crate::protocol::{Body, Revision};
+use crate::protocol::{Body, Revision, write_json, write_object};
 
 /// One message of a prompt.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -60,7 +60,13 @@ impl PromptResult {
             .for_each(|message| revision.fit_content(&mut message.content.0));
         Body::default()
             .optional("description", self.description.as_ref())
-            .member("messages", &self.messages)
+            .list("messages", &self.messages, |out, message| {
+                out.extend_from_slice(br#"{"role":"#);
+                write_json(out, &message.role);
+                out.extend_from_slice(br#","content":"#);
+                write_object(out, &message.content.0);
+                out.push(b'}');
+            })
     }
 }
 

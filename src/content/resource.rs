@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{Annotations, ToolError, base64, finite, object, setters};
-use crate::protocol::{Body, Revision};
+use crate::protocol::{Body, Revision, write_object};
 
 /// A resource as it is listed or linked to.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -130,10 +130,9 @@ impl ResourceContents {
             revision.fit_metadata(&mut members);
             members
         };
-        Body::default().member(
-            "contents",
-            &all.into_iter().map(complete).collect::<Vec<_>>(),
-        )
+        Body::default().list("contents", all.into_iter().map(complete), |out, members| {
+            write_object(out, &members)
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{Content, finite};
-use crate::protocol::{Body, Revision, write_json};
+use crate::protocol::{Body, Revision, room_for_text, write_object, write_text};
 
 /// The deepest output that is checked. Deeper ones are refused rather than risk the stack.
 const OUTPUT_DEPTH: usize = 256;
@@ -99,18 +99,17 @@ impl ToolResult {
             .map(Block::Copy)
             .into_iter()
             .chain(self.content.iter().map(Block::Own));
-        let mut body = Body::with_capacity(copy.map_or(0, |json| json.len() * 5 / 2) + 128).list(
-            "content",
-            blocks,
-            |out, block| match block {
-                Block::Copy(json) => {
-                    out.extend_from_slice(br#"{"type":"text","text":"#);
-                    write_json(out, json);
-                    out.push(b'}');
-                }
-                Block::Own(block) => write_json(out, block),
-            },
-        );
+        let mut body = Body::with_capacity(
+            copy.map_or(0, |json| room_for_text(json.len()) + json.len()) + 128,
+        )
+        .list("content", blocks, |out, block| match block {
+            Block::Copy(json) => {
+                out.extend_from_slice(br#"{"type":"text","text":"#);
+                write_text(out, json);
+                out.push(b'}');
+            }
+            Block::Own(block) => write_object(out, &block.0),
+        });
         if let Some(json) = copy.filter(|json| revision.takes_structured(json.starts_with('{'))) {
             body = body.written("structuredContent", |out| {
                 out.extend_from_slice(json.as_bytes())

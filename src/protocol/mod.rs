@@ -4,6 +4,7 @@ mod client;
 mod downgrade;
 mod envelope;
 mod error;
+mod json;
 mod method;
 mod reply;
 mod revision;
@@ -12,8 +13,9 @@ pub(crate) use client::{Capabilities, Preamble};
 pub use client::{ClientInfo, LogLevel};
 pub(crate) use envelope::{Envelope, Message, RequestId, text_param};
 pub use error::RpcError;
+pub(crate) use json::{room_for_text, write_json, write_object, write_text};
 pub(crate) use method::Method;
-pub(crate) use reply::{Body, Reply, ResultType, write_json, write_notification, write_request};
+pub(crate) use reply::{Body, Reply, ResultType, write_notification, write_request};
 pub use revision::Revision;
 
 /// The keys that MCP reserves in `_meta` and among extensions.

@@ -5,12 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::json::{close, write_json};
 use super::{RequestId, RpcError, key};
-
-/// Appends a value of our own, whose serialization cannot fail.
-pub(crate) fn write_json(out: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
-    serde_json::to_writer(out, value).expect("the runtime's own values have string keys");
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -130,11 +126,6 @@ fn write_pieces<const N: usize>(out: &mut Vec<u8>, pieces: [&str; N]) {
     pieces
         .iter()
         .for_each(|piece| out.extend_from_slice(piece.as_bytes()));
-}
-
-fn close(out: &mut Vec<u8>, bracket: u8) {
-    out.pop_if(|last| *last == b',');
-    out.push(bracket);
 }
 
 /// The response to one request.

@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use serde_json::{Map, Value, json};
 use tokio::sync::OnceCell;
 use tokio_util::task::TaskTracker;
@@ -95,7 +96,12 @@ impl Core {
 
     /// Runs clean-up that a shutdown waits for. A value dropped after its runtime has nothing to run on.
     pub fn spawn_from_drop(&self, work: impl Future<Output = ()> + Send + 'static) {
-        if let Ok(runtime) = tokio::runtime::Handle::try_current() {
+        let (Ok(runtime), mut work) = (tokio::runtime::Handle::try_current(), Box::pin(work))
+        else {
+            return;
+        };
+        // With the store in memory it finishes here, and wakes no other thread.
+        if self.records.0.relay().is_some() || (&mut work).now_or_never().is_none() {
             self.work.spawn_on(work, &runtime);
         }
     }

@@ -24,7 +24,7 @@ use crate::{Context, FromAnswer, Route, ToolError};
 pub struct Task(Context);
 
 impl Task {
-    #[doc(hidden)]
+    /// The task of a call, for a generated or raw handler. [`Task::ask`] fails if the call is no task.
     pub fn of(context: Context) -> Self {
         Self(context)
     }
