@@ -12,10 +12,10 @@ done
 RUSTDOCFLAGS="-D warnings" cargo doc --workspace --all-features --no-deps --locked
 
 use_python
-shellcheck --external-sources .ci/run .ci/*.sh .ci/suites/*.sh
-ruff check --no-cache tests/interop
-ruff format --no-cache --check tests/interop
-mypy --strict --cache-dir "$TOOLS/mypy" tests/interop
+shellcheck --external-sources .ci/run .ci/*.sh .ci/*/*.sh
+ruff check --no-cache .ci tests/interop
+ruff format --no-cache --check .ci tests/interop
+mypy --strict --cache-dir "$TOOLS/mypy" .ci/support/*.py tests/interop
 
 use_node
 (cd tests/interop && biome check --error-on-warnings)

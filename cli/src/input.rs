@@ -31,9 +31,9 @@ pub fn open_all(paths: &[impl AsRef<Path>]) -> Result<Vec<Input>, Failure> {
     paths.iter().map(|path| open(path.as_ref())).collect()
 }
 
-/// Loads one contract from these files, and prints its warnings.
+/// Loads one contract from these files, to report on it, and prints its warnings.
 pub fn contract(paths: &[impl AsRef<Path>]) -> Result<Loaded<Contract>, Failure> {
-    let loaded = load::contract(&open_all(paths)?)?;
+    let loaded = load::contract_to_inspect(&open_all(paths)?)?;
     terminal::report(&loaded.warnings);
     Ok(loaded)
 }

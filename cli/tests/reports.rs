@@ -265,3 +265,12 @@ fn text_from_a_contract_cannot_steer_the_terminal() {
         );
     }
 }
+
+#[test]
+fn a_tool_that_is_defined_twice_is_a_finding_and_no_bar_to_a_report() {
+    let twice = format!("{CONTRACT}{}", CONTRACT.trim_start_matches("tools:\n"));
+    let files = [("twice.yaml", twice.as_str())];
+    assert_says(run("lint twice.yaml", &files), 1, &["duplicate-name"]);
+    assert_eq!(run("diff twice.yaml twice.yaml", &files).0, 0);
+    assert_says(run("docs twice.yaml", &files), 0, &["Finds notes."]);
+}

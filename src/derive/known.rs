@@ -19,7 +19,7 @@ pub trait Known {
     const TYPE: JsonType;
 }
 
-/// `Probe::<T>::TYPE` is the inherent constant if `T` is [`Known`], and [`Unknown`]'s if not.
+/// `Probe::<T>::TYPE` is the inherent constant if `T` is `Known`, and [`Unknown`]'s if not.
 pub struct Probe<T: ?Sized>(PhantomData<T>);
 
 impl<T: Known + ?Sized> Probe<T> {

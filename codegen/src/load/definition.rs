@@ -176,12 +176,14 @@ impl Loader {
             match self.identities.entry((list, identity.to_owned())) {
                 Entry::Vacant(vacant) => drop(vacant.insert(site)),
                 Entry::Occupied(first) => {
-                    let error = Diagnostic::error(format!(
-                        "the {} `{identity}` is defined twice",
-                        list.noun()
-                    ));
-                    let error = error.help(format!("the first is at {}", first.get().place()));
-                    self.report(&site, error);
+                    let message = format!("the {} `{identity}` is defined twice", list.noun());
+                    let found = if self.allows_duplicates {
+                        Diagnostic::warning(message)
+                    } else {
+                        Diagnostic::error(message)
+                    };
+                    let found = found.help(format!("the first is at {}", first.get().place()));
+                    self.report(&site, found);
                 }
             }
         }

@@ -99,7 +99,21 @@ impl<T> Loaded<T> {
 
 /// Loads one contract from all of `inputs`. Each schema in it is valid and stands alone.
 pub fn contract(inputs: &[Input]) -> Result<Loaded<Contract>, Error> {
-    let mut loader = Loader::default();
+    contract_by(Loader::default(), inputs)
+}
+
+/// As [`contract`], for a report on it: a name that is defined twice is only a warning.
+pub fn contract_to_inspect(inputs: &[Input]) -> Result<Loaded<Contract>, Error> {
+    contract_by(
+        Loader {
+            allows_duplicates: true,
+            ..Loader::default()
+        },
+        inputs,
+    )
+}
+
+fn contract_by(mut loader: Loader, inputs: &[Input]) -> Result<Loaded<Contract>, Error> {
     let mut files = Vec::new();
     for input in inputs {
         match input {
@@ -157,6 +171,7 @@ struct Loader {
     contract: Contract,
     origins: Origins,
     identities: HashMap<(List, String), Site>,
+    allows_duplicates: bool,
     diagnostics: Vec<Diagnostic>,
 }
 

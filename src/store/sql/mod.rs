@@ -6,7 +6,6 @@ mod postgres;
 #[cfg(feature = "tasks")]
 mod sqlite;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -27,7 +26,7 @@ enum Database {
     #[cfg(feature = "tasks")]
     Sqlite(sqlx::SqlitePool),
     #[cfg(feature = "postgres")]
-    Postgres(Arc<postgres::Postgres>),
+    Postgres(std::sync::Arc<postgres::Postgres>),
 }
 
 /// Runs a query, whose values are bound already, on whichever database there is. Each has its own types.
