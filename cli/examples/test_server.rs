@@ -39,6 +39,7 @@ fn main() -> ExitCode {
         Ok("hangs") => hang(),
         Ok("sleeps") => std::thread::sleep(Duration::from_secs(60)),
         Ok("dies") => eprintln!("API_KEY is not set"),
+        Ok("quits") => return ExitCode::SUCCESS,
         Ok("babbles") => (0..1000).for_each(|line| println!("line {line}")),
         Ok(mode) => return serve_the_old_way(mode == "endless"),
         Err(_) => {
@@ -78,6 +79,9 @@ fn serve_the_old_way(is_endless: bool) -> ExitCode {
                 json!({ "tools": [tool("b")], "nextCursor": "2" })
             }
             "tools/list" => json!({ "tools": [tool("a")] }),
+            "tools/call" => {
+                json!({ "content": [{ "type": "text", "text": "Found one." }], "structuredContent": { "id": 7 } })
+            }
             _ => continue,
         };
         println!("{reply}");

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use std::io;
 use std::process::Stdio;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use futures_util::StreamExt;
@@ -34,6 +35,8 @@ pub struct Child {
     process: Box<dyn ChildWrapper>,
     stderr: JoinHandle<VecDeque<u8>>,
     junk: mpsc::UnboundedReceiver<String>,
+    /// It left while its input was still open.
+    left_first: Arc<AtomicBool>,
 }
 
 impl Child {
@@ -80,12 +83,14 @@ impl Child {
             watch: Arc::clone(watch),
             junk: junk_sender,
             junk_lines: 0,
+            left_first: Arc::default(),
         };
         Ok((
             Self {
                 process,
                 stderr: tokio::spawn(tail(stderr)),
                 junk,
+                left_first: Arc::clone(&pipes.left_first),
             },
             pipes,
         ))
@@ -94,7 +99,9 @@ impl Child {
     /// Ends the process and all that it started. Returns what would help to explain a failure.
     pub async fn stop(&mut self, went_well: bool) -> String {
         let mut report = String::new();
-        if let Ok(Ok(status)) = timeout(GRACE, self.process.inner_mut().wait()).await {
+        if let Ok(Ok(status)) = timeout(GRACE, self.process.inner_mut().wait()).await
+            && (!status.success() || self.left_first.load(Ordering::Relaxed))
+        {
             let _ = write!(report, "\nit ended with {status}");
         }
         // This fails when nothing is left to kill.
@@ -135,6 +142,7 @@ pub struct Pipes {
     watch: Arc<Watch>,
     junk: mpsc::UnboundedSender<String>,
     junk_lines: usize,
+    left_first: Arc<AtomicBool>,
 }
 
 impl Pipes {
@@ -156,19 +164,25 @@ impl Transport<RoleClient> for Pipes {
         let stdin = Arc::clone(&self.stdin);
         async move {
             let line = serde_json::to_string(&message)? + "\n";
-            stdin
-                .lock()
-                .await
-                .as_mut()
-                .ok_or(io::ErrorKind::BrokenPipe)?
-                .write_all(line.as_bytes())
-                .await
+            let mut stdin = stdin.lock().await;
+            let stdin = stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+            match stdin.write_all(line.as_bytes()).await {
+                // The server has left. What it wrote may say why, so reading goes on to its end.
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+                written => written,
+            }
         }
     }
 
     async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
         while self.junk_lines <= MOST_JUNK_LINES {
-            let Ok(line) = self.lines.next().await? else {
+            let Some(line) = self.lines.next().await else {
+                if !self.stdin.try_lock().is_ok_and(|stdin| stdin.is_none()) {
+                    self.left_first.store(true, Ordering::Relaxed);
+                }
+                return None;
+            };
+            let Ok(line) = line else {
                 self.watch.fail(format!(
                     "the server sent a line of more than {} MiB",
                     LARGEST_MESSAGE >> 20

@@ -64,11 +64,20 @@ impl Target {
                 };
                 work(session.insert(self.connect(handler, &mut child).await?)).await
             };
-            let outcome = tokio::select! {
+            let mut outcome = tokio::select! {
                 biased;
                 reason = watch.alarm() => Err(reason),
                 outcome = talk => outcome,
             };
+            if let Err(reason) = &mut outcome
+                && session.is_none()
+                && !self.handshake
+                && watch.is_overdue()
+            {
+                reason.push_str(
+                    "\nan older server may ignore the stateless probe; `--handshake` skips it",
+                );
+            }
             if let Some(session) = session {
                 session.close().await;
             }

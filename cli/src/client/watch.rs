@@ -68,6 +68,10 @@ impl Watch {
         self.state().failure.clone()
     }
 
+    pub fn is_overdue(&self) -> bool {
+        self.state().heard.elapsed() >= self.timeout
+    }
+
     pub async fn paused<T>(&self, waiting: impl Future<Output = T>) -> T {
         self.state().pauses += 1;
         let value = waiting.await;

@@ -68,13 +68,25 @@ impl Call {
                 )
                 .await
         })?;
-        match (self.format, result.get("structuredContent")) {
+        let structured = result
+            .get("structuredContent")
+            .filter(|value| !value.is_null());
+        match (self.format, structured) {
             (Format::Json, _) => terminal::print_json(&result)?,
-            (Format::Text, Some(structured)) if has_only_a_copy(&result) => {
+            (Format::Text, Some(structured))
+                if blocks(&result).all(|block| is_copy(block, structured)) =>
+            {
                 terminal::print_json(structured)?
             }
-            (Format::Text, _) => blocks(&result)
-                .try_for_each(|block| terminal::print(printable_lines(&show(block))))?,
+            (Format::Text, structured) => {
+                blocks(&result)
+                    .try_for_each(|block| terminal::print(printable_lines(&show(block))))?;
+                if let Some(structured) = structured
+                    && !blocks(&result).any(|block| is_copy(block, structured))
+                {
+                    terminal::print_json(structured)?;
+                }
+            }
         }
         Ok(if result["isError"] == true {
             Status::Finding
@@ -110,9 +122,10 @@ fn blocks(result: &Value) -> impl Iterator<Item = &Value> {
     result["content"].as_array().into_iter().flatten()
 }
 
-fn has_only_a_copy(result: &Value) -> bool {
-    let parsed = |block: &Value| serde_json::from_str::<Value>(block["text"].as_str()?).ok();
-    blocks(result).all(|block| parsed(block).as_ref() == result.get("structuredContent"))
+fn is_copy(block: &Value, structured: &Value) -> bool {
+    block["text"].as_str().is_some_and(|text| {
+        serde_json::from_str::<Value>(text).is_ok_and(|parsed| parsed == *structured)
+    })
 }
 
 /// Text as it is; anything else as a line that says what it is.

@@ -77,3 +77,30 @@ fn a_call_that_cannot_be_made_says_why() {
         assert!(status == 2 && stderr.contains(cause), "{stderr}");
     }
 }
+
+#[test]
+fn structured_content_that_no_block_copies_follows_the_blocks() {
+    let called = run(
+        mcpwright(&["call", "a", "--"])
+            .arg(test_server())
+            .env("TEST_SERVER", "old"),
+        "",
+    );
+    let rest = called
+        .stdout
+        .strip_prefix("Found one.\n")
+        .expect(&called.stderr);
+    assert_eq!(
+        serde_json::from_str::<Value>(rest).unwrap(),
+        json!({ "id": 7 })
+    );
+}
+
+#[test]
+fn a_server_that_was_told_to_end_is_not_blamed() {
+    let stderr = call(&["nope"], "").stderr;
+    assert!(
+        stderr.contains("no tool") && !stderr.contains("ended with"),
+        "{stderr}"
+    );
+}

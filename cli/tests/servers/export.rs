@@ -52,6 +52,8 @@ fn an_old_server_loses_no_page_and_no_member() {
 fn a_broken_server_gets_a_clear_error() {
     for (mode, cause) in [
         ("dies", "API_KEY is not set"),
+        ("dies", "it ended with"),
+        ("quits", "it ended with"),
         ("babbles", "not JSON-RPC: line 0"),
         ("endless", "never end"),
     ] {
@@ -79,6 +81,7 @@ fn a_server_that_hangs_is_not_left_running() {
         status == 2 && stderr.contains("did not answer for 1 s"),
         "{stderr}"
     );
+    assert!(stderr.contains("`--handshake`"), "{stderr}");
     // Its standard error is shown only once every process that holds the pipe has ended.
     assert!(stderr.contains("started "), "{stderr}");
 }
