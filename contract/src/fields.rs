@@ -18,6 +18,9 @@ pub(crate) struct Field<'a> {
     pub(crate) path: String,
     /// All that is said of it, through references, `allOf` and unions.
     pub(crate) parts: Vec<Part<'a>>,
+    /// The schemas that are written for it.
+    #[cfg_attr(not(feature = "reference"), expect(dead_code))]
+    pub(crate) written: Vec<Part<'a>>,
     /// `Some(true)` if it is always required, `Some(false)` if in some alternatives.
     #[cfg_attr(not(feature = "reference"), expect(dead_code))]
     pub(crate) required: Option<bool>,
@@ -48,6 +51,10 @@ pub(crate) fn fields(root: &Value) -> Vec<Field<'_>> {
     let field = Field {
         path: String::new(),
         parts: parts(root, &[root]),
+        written: vec![Part {
+            schema: root,
+            is_alternative: false,
+        }],
         required: None,
         repeats: None,
     };
@@ -91,9 +98,16 @@ fn add<'a>(
 }
 
 fn inner_fields<'a>(root: &'a Value, outer: &Field<'a>) -> Vec<Field<'a>> {
-    let mut grouped = indexmap::IndexMap::<String, Vec<&Value>>::new();
-    for (name, schema) in outer.parts.iter().flat_map(|part| children(part.schema)) {
-        grouped.entry(name).or_default().push(schema);
+    let mut grouped = indexmap::IndexMap::<String, Vec<Part<'a>>>::new();
+    for part in &outer.parts {
+        for (name, schema) in children(part.schema) {
+            // One `*` stands for items, patterns and other properties alike.
+            let is_alternative = part.is_alternative || name == "*";
+            grouped.entry(name).or_default().push(Part {
+                schema,
+                is_alternative,
+            });
+        }
     }
     let mut required = HashMap::new();
     for part in &outer.parts {
@@ -106,9 +120,13 @@ fn inner_fields<'a>(root: &'a Value, outer: &Field<'a>) -> Vec<Field<'a>> {
             *required.entry(name).or_insert(false) |= !part.is_alternative;
         }
     }
-    let field = |(name, schemas): (String, Vec<_>)| Field {
+    let field = |(name, written): (String, Vec<Part<'a>>)| Field {
         path: format!("{}/{}", outer.path, pointer_segment(&name)),
-        parts: parts(root, &schemas),
+        parts: parts(
+            root,
+            &Vec::from_iter(written.iter().map(|part| part.schema)),
+        ),
+        written,
         required: required.get(name.as_str()).copied(),
         repeats: None,
     };

@@ -1,5 +1,6 @@
 //! A contract as a Markdown reference.
 
+mod cases;
 mod escape;
 mod table;
 

@@ -1,29 +1,10 @@
 //! The tables of arguments and results.
 
-use indexmap::IndexSet;
 use serde_json::Value;
 
+use super::cases::{Cases, phrase};
 use super::escape::{cell, code, inline};
 use crate::fields::{Field, fields};
-
-/// Keywords that are shown with their value, and the words before it.
-const VALUED: [(&str, &str); 15] = [
-    ("minimum", "at least"),
-    ("exclusiveMinimum", "more than"),
-    ("maximum", "at most"),
-    ("exclusiveMaximum", "less than"),
-    ("multipleOf", "multiple of"),
-    ("minLength", "min length"),
-    ("maxLength", "max length"),
-    ("minItems", "min items"),
-    ("maxItems", "max items"),
-    ("minProperties", "min properties"),
-    ("maxProperties", "max properties"),
-    ("pattern", "matches"),
-    ("format", "format"),
-    ("x-mcp-header", "header"),
-    ("default", "default"),
-];
 
 /// Keywords too involved for a cell, which are only named.
 const NAMED: [&str; 7] = [
@@ -52,13 +33,12 @@ pub(super) fn of_rows<const N: usize>(
 }
 
 pub(super) fn of_schema(heading: &str, schema: &Value) -> Option<String> {
-    // The root gets a row only if it is more than a plain object.
-    let is_told = |field: &&Field<'_>| {
-        !field.path.is_empty()
-            || !matches!(&*types(field), "object" | "any")
-            || !constraints(field).is_empty()
-    };
     let row = |field: &Field<'_>| {
+        let (types, constraints) = describe(schema, field);
+        // The root gets a row only if it is more than a plain object.
+        if field.path.is_empty() && matches!(&*types, "object" | "any") && constraints.is_empty() {
+            return None;
+        }
         let required = match field.required {
             Some(false) => "sometimes".to_owned(),
             None if field.path.is_empty() || field.path.ends_with("/*") => String::new(),
@@ -70,17 +50,17 @@ pub(super) fn of_schema(heading: &str, schema: &Value) -> Option<String> {
             .filter_map(Value::as_str)
             .map(inline)
             .collect();
-        [
+        Some([
             label(&field.path),
-            types(field),
+            types,
             required,
-            constraints(field),
+            constraints,
             descriptions.join("<br>"),
-        ]
+        ])
     };
     of_rows(
         [heading, "Type", "Required", "Constraints", "Description"],
-        fields(schema).iter().filter(is_told).map(row),
+        fields(schema).iter().filter_map(row),
     )
 }
 
@@ -89,54 +69,41 @@ fn label(path: &str) -> String {
         .map_or_else(|| "(whole)".to_owned(), code)
 }
 
-fn types(field: &Field<'_>) -> String {
-    let listed = field.values("type").into_iter().flat_map(|types| {
-        types
-            .as_array()
-            .map_or(std::slice::from_ref(types), Vec::as_slice)
-    });
-    let names: IndexSet<_> = listed.filter_map(Value::as_str).map(inline).collect();
-    match field.parts.first() {
-        Some(part) if *part.schema == false => "not allowed".to_owned(),
-        _ if names.is_empty() && constants(field).next().is_none() => "any".to_owned(),
-        _ => Vec::from_iter(names).join(" or "),
-    }
-}
-
-fn constants<'a>(field: &Field<'a>) -> impl Iterator<Item = &'a Value> {
-    field
-        .values("enum")
-        .into_iter()
-        .filter_map(Value::as_array)
-        .flatten()
-        .chain(field.values("const"))
-}
-
-fn constraints(field: &Field<'_>) -> String {
-    let mut said = Vec::new();
-    let choices: IndexSet<_> = constants(field)
-        .map(|value| code(&value.to_string()))
-        .collect();
-    if !choices.is_empty() {
-        said.push(format!("one of {}", Vec::from_iter(choices).join(", ")));
-    }
-    for (keyword, words) in VALUED {
-        said.extend(field.values(keyword).into_iter().map(|value| match value {
-            Value::String(text) if keyword != "default" => format!("{words} {}", code(text)),
-            Value::Number(_) if keyword != "default" => format!("{words} {value}"),
-            _ => format!("{words} {}", code(&value.to_string())),
-        }));
-    }
-    for (keyword, words) in [
-        ("uniqueItems", "unique items"),
-        ("deprecated", "deprecated"),
-    ] {
-        said.extend(
-            field
-                .values(keyword)
-                .contains(&&Value::Bool(true))
-                .then(|| words.to_owned()),
-        );
+/// The cells for the type and for the constraints.
+fn describe(root: &Value, field: &Field<'_>) -> (String, String) {
+    let written = |is_alternative: bool| -> Vec<_> {
+        let parts = field
+            .written
+            .iter()
+            .filter(|part| part.is_alternative == is_alternative);
+        parts.map(|part| part.schema).collect()
+    };
+    let (certain, possible) = (written(false), written(true));
+    let some_cases = Cases::any_of(root, &possible);
+    let (types, mut said) = if certain.is_empty() {
+        (some_cases.types(), some_cases.constraints())
+    } else {
+        let cases = Cases::all_of(root, &certain);
+        let (mut said, sometimes) = (cases.constraints(), some_cases.constraints());
+        if !sometimes.is_empty() {
+            said.push(format!("in some cases ({})", sometimes.join("; ")));
+        }
+        (cases.types(), said)
+    };
+    said.extend(
+        field
+            .values("x-mcp-header")
+            .into_iter()
+            .map(|name| phrase("header", name)),
+    );
+    said.extend(
+        field
+            .values("default")
+            .into_iter()
+            .map(|value| format!("default {}", code(&value.to_string()))),
+    );
+    if field.values("deprecated").contains(&&Value::Bool(true)) {
+        said.push("deprecated".to_owned());
     }
     said.extend(
         NAMED
@@ -150,5 +117,5 @@ fn constraints(field: &Field<'_>) -> String {
             .as_deref()
             .map(|outer| format!("same as {}", label(outer))),
     );
-    said.join("; ")
+    (types, said.join("; "))
 }

@@ -50,3 +50,46 @@ fn text_stays_text() {
         "{page}"
     );
 }
+
+#[test]
+fn alternatives_stand_alone_and_conjuncts_meet() {
+    for (schema, types, constraints) in [
+        (
+            json!({"anyOf": [{"enum": ["auto"]}, {"type": "integer"}]}),
+            "string or integer",
+            r#"(string: one of `"auto"`) or any integer"#,
+        ),
+        (
+            json!({"type": "number", "anyOf": [{"maximum": 0}, {"minimum": 10}]}),
+            "number",
+            "(at most 0) or (at least 10)",
+        ),
+        (
+            json!({"allOf": [{"enum": [1, 2]}, {"enum": [2, 3]}]}),
+            "integer",
+            "one of `2`",
+        ),
+        (
+            json!({"anyOf": [{"enum": ["a"]}, {"type": "string"}]}),
+            "string",
+            r#"(one of `"a"`) or any string"#,
+        ),
+        (
+            json!({"oneOf": [{"const": 1}, {"const": true}]}),
+            "integer or boolean",
+            "one of `1`, `true`",
+        ),
+        (
+            json!({"allOf": [{"const": 1}, {"const": 2}]}),
+            "not allowed",
+            "",
+        ),
+        (json!({"$ref": "#/properties/a"}), "any", "see the schema"),
+    ] {
+        let page = markdown(&tool(json!({"inputSchema": closed(json!({"a": schema}))})));
+        assert!(
+            page.contains(&format!("| `a` | {types} | no | {constraints} |")),
+            "{page}"
+        );
+    }
+}
