@@ -274,3 +274,75 @@ fn a_tool_that_is_defined_twice_is_a_finding_and_no_bar_to_a_report() {
     assert_eq!(run("diff twice.yaml twice.yaml", &files).0, 0);
     assert_says(run("docs twice.yaml", &files), 0, &["Finds notes."]);
 }
+
+#[test]
+fn validate_refuses_a_file_that_is_no_schema() {
+    for text in [
+        r#"{"name": "a", "parameters": {"type": "object"}}"#,
+        r#"{"tool": []}"#,
+    ] {
+        assert_says(
+            run("validate a.json a.json", &[("a.json", text)]),
+            2,
+            &["not a contract"],
+        );
+    }
+    for text in [
+        "{}",
+        "true",
+        r#"{"required": ["required"]}"#,
+        r#"{"$defs": {}}"#,
+    ] {
+        assert_says(
+            run("validate a.json a.json", &[("a.json", text)]),
+            0,
+            &["valid"],
+        );
+    }
+}
+
+#[test]
+fn lint_and_diff_judge_what_the_loader_mended() {
+    let flawed = CONTRACT
+        .replace("      type: object\n", "")
+        .replace("default: 10", "default: 10, required: false");
+    let shifted = flawed.replace(
+        "tools:\n",
+        "tools:\n  - { name: a, inputSchema: { type: object } }\n",
+    );
+    let files = [("a.yaml", &*flawed), ("b.yaml", &*shifted)];
+    assert_says(
+        run("lint a.yaml", &files),
+        1,
+        &[
+            "error[no-root-type]",
+            "warning[malformed-keyword]",
+            "1 error, 1 warning",
+        ],
+    );
+    let report = as_json(run(
+        "lint a.yaml --allow no-root-type --format json",
+        &files,
+    ));
+    assert_eq!(
+        (&report["errors"], &report["findings"][0]["line"]),
+        (&json!(0), &json!(7))
+    );
+    assert_says(
+        run("diff contract.yaml a.yaml", &files),
+        1,
+        &["2 possibly-breaking"],
+    );
+    assert_says(run("diff a.yaml a.yaml", &files), 0, &["no changes"]);
+    assert_says(run("diff a.yaml contract.yaml", &files), 0, &["no changes"]);
+    assert_says(run("diff a.yaml b.yaml", &files), 0, &["1 safe"]);
+}
+
+#[test]
+fn lint_says_that_the_file_comes_first() {
+    assert_says(
+        run("lint --help", &[]),
+        0,
+        &["lint <FILE> [OPTIONS]", "FILE comes first"],
+    );
+}

@@ -12,6 +12,8 @@ pub mod json;
 #[cfg(feature = "lint")]
 pub mod lint;
 #[cfg(feature = "validator")]
+pub mod mend;
+#[cfg(feature = "validator")]
 pub mod model;
 pub mod name;
 #[cfg(any(feature = "diff", feature = "lint", feature = "reference"))]

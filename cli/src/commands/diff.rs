@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use mcpwright_codegen::{Diagnostic, Severity};
-use mcpwright_contract::diff::{Change, Impact, Place, diff};
+use mcpwright_contract::diff::{Change, Impact, Place, diff_mended};
 use mcpwright_contract::text::printable;
 use serde_json::{Value, json};
 
@@ -45,7 +45,7 @@ impl Diff {
             input::contract(&[&self.old])?,
             input::contract(&[&self.new])?,
         );
-        let found = diff(&old.value, &new.value);
+        let found = diff_mended((&old.value, &old.mends), (&new.value, &new.mends));
         let mildest = match self.fail_on {
             Class::Breaking => Impact::Breaking,
             Class::PossiblyBreaking => Impact::PossiblyBreaking,

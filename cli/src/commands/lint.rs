@@ -1,9 +1,10 @@
 //! `mcpwright lint`
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use mcpwright_codegen::load::Loaded;
+use mcpwright_codegen::load::{self, Loaded};
 use mcpwright_codegen::{Diagnostic, Severity};
 use mcpwright_contract::lint::{Finding, Host, Linter};
 use mcpwright_contract::model::Contract;
@@ -15,7 +16,9 @@ use crate::{input, terminal};
 
 /// Find mistakes in a contract, and what hosts will refuse
 #[derive(clap::Args)]
+#[command(override_usage = "mcpwright lint <FILE> [OPTIONS]")]
 #[command(after_help = "\
+FILE comes first, as --host and --allow take every word after them.
 Errors, and findings for a named host, exit 1. Warnings alone do not.
 
 Examples:
@@ -44,8 +47,14 @@ pub struct Lint {
 impl Lint {
     pub fn run(self) -> Outcome {
         let linter = self.linter().map_err(Failure::new)?;
-        let loaded = input::contract(&[&self.file])?;
-        let findings = linter.lint(&loaded.value);
+        let mut loaded = load::contract_to_inspect(&[input::open(&self.file)?])?;
+        // A mend is told as a finding, which can be allowed.
+        let mended: HashSet<_> = loaded.mends.iter().map(|mend| &mend.message).collect();
+        loaded
+            .warnings
+            .retain(|warning| !mended.contains(&warning.message));
+        terminal::report(&loaded.warnings);
+        let findings = linter.lint_mended(&loaded.value, &loaded.mends);
         let errors = findings.iter().filter(|finding| finding.is_error).count();
         let warnings = findings.len() - errors;
         if self.format == Format::Json {

@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 use std::sync::LazyLock;
 
 use heck::{ToLowerCamelCase, ToSnakeCase};
+use mcpwright_contract::mend::{Flaw, Mend};
 use mcpwright_contract::model::{Definition, List};
 use mcpwright_contract::schema::Validator;
 use serde_json::{Map, Value};
@@ -158,7 +159,11 @@ impl Loader {
             let message = format!(
                 r#"clients need `"type": "object"` at the root of `{key}`; it is served with that"#
             );
-            self.report_at(at, Diagnostic::warning(message));
+            self.report_mend(Mend {
+                flaw: Flaw::RootType,
+                pointer: at.to_owned(),
+                message,
+            });
         } else if is_input {
             let error =
                 Diagnostic::error("a tool's arguments are an object, and this schema allows none");

@@ -24,6 +24,14 @@ const SCHEMA_MARKS: [&str; 9] = [
     "oneOf",
 ];
 
+/// The other keywords that validate. They are too weak to tell a schema from an entry.
+const ASSERTIONS: &str = "$dynamicRef $recursiveRef additionalItems additionalProperties const \
+    contains contentEncoding contentMediaType contentSchema dependencies dependentRequired \
+    dependentSchemas else enum exclusiveMaximum exclusiveMinimum format if items maxContains \
+    maximum maxItems maxLength maxProperties minContains minimum minItems minLength \
+    minProperties multipleOf not pattern patternProperties prefixItems propertyNames required \
+    then unevaluatedItems unevaluatedProperties uniqueItems";
+
 /// What replies hold beside their lists, and where shared schemas live.
 const OTHER_MEMBERS: [&str; 11] = [
     "capabilities",
@@ -90,7 +98,16 @@ fn form_of(value: &Value) -> Form {
     }
 }
 
+/// Any object is a schema in law, but one with no keyword would pass every value unnoticed.
 pub(super) fn is_bare_schema(value: &Value) -> bool {
+    let mut keywords = SCHEMA_MARKS.into_iter().chain(ASSERTIONS.split(' '));
+    may_hold_schemas(value)
+        && value.as_object().is_none_or(|members| {
+            members.is_empty() || keywords.any(|keyword| members.contains_key(keyword))
+        })
+}
+
+fn may_hold_schemas(value: &Value) -> bool {
     matches!(form_of(value), Form::Schema | Form::Unknown)
         && (value.is_object() || value.is_boolean())
 }
@@ -122,7 +139,7 @@ impl Loader {
                 .canonicalize()
                 .is_ok_and(|path| referred.contains(&path));
             let is_library =
-                is_bare_schema(file.value()) && (is_referred || only_defines(file.value()));
+                may_hold_schemas(file.value()) && (is_referred || only_defines(file.value()));
             if !is_library || files.len() == 1 {
                 self.add(file);
             }

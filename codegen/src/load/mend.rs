@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use mcpwright_contract::mend::{Flaw, Mend};
 use mcpwright_contract::schema::walk::for_each_subschema_mut;
 use mcpwright_contract::text::pointer_segment;
 use serde_json::{Map, Value, json};
@@ -11,18 +12,17 @@ use crate::references::declares_draft_7;
 const DRAFT_7: &str = "http://json-schema.org/draft-07/schema#";
 const DRAFT_2020: &str = "https://json-schema.org/draft/2020-12/schema";
 
-/// A pointer within the schema, and what was done there.
-pub(super) type Mend = (String, String);
-
+/// The pointers of the mends start at the schema.
 pub(super) fn schema(schema: &mut Value) -> Vec<Mend> {
     let mut mends = Vec::new();
     if let Some(declared) = schema["$schema"].as_str()
         && let Some(successor) = successor(declared)
     {
-        mends.push((
-            "/$schema".into(),
-            format!("this dialect is read and served as {successor}"),
-        ));
+        mends.push(Mend {
+            flaw: Flaw::Dialect,
+            pointer: "/$schema".into(),
+            message: format!("this dialect is read and served as {successor}"),
+        });
         schema["$schema"] = successor.into();
     }
     let is_draft_7 = declares_draft_7(schema);
@@ -46,8 +46,13 @@ fn visit(schema: &mut Value, at: String, is_draft_7: bool, mends: &mut Vec<Mend>
         return;
     };
     members.retain(|key, value| !value.is_null() || null_has_meaning(key));
-    let mut note =
-        |key: &str, message: &str| mends.push((format!("{at}/{key}"), message.to_owned()));
+    let mut note = |key: &str, message: &str| {
+        mends.push(Mend {
+            flaw: Flaw::Keyword,
+            pointer: format!("{at}/{key}"),
+            message: message.to_owned(),
+        })
+    };
     for (exclusive, inclusive) in [
         ("exclusiveMinimum", "minimum"),
         ("exclusiveMaximum", "maximum"),

@@ -20,6 +20,7 @@ mod syntax;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use mcpwright_contract::mend::Mend;
 use mcpwright_contract::model::{Contract, List};
 use mcpwright_contract::schema::Validator;
 use serde_json::Value;
@@ -66,6 +67,8 @@ pub struct Loaded<T> {
     pub value: T,
     /// What was harmless, or mended.
     pub warnings: Vec<Diagnostic>,
+    /// What was mended in schemas. Each is one of the warnings too.
+    pub mends: Vec<Mend>,
     /// Every file and folder that was read.
     pub paths: Vec<PathBuf>,
     origins: Origins,
@@ -172,6 +175,7 @@ struct Loader {
     origins: Origins,
     identities: HashMap<(List, String), Site>,
     allows_duplicates: bool,
+    mends: Vec<Mend>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -196,6 +200,11 @@ impl Loader {
             .push(diagnostic.at(self.origins.site(at).map(|site| site.place())));
     }
 
+    fn report_mend(&mut self, mend: Mend) {
+        self.report_at(&mend.pointer, Diagnostic::warning(&mend.message));
+        self.mends.push(mend);
+    }
+
     fn has_error_since(&self, count: usize) -> bool {
         self.diagnostics[count..]
             .iter()
@@ -205,8 +214,9 @@ impl Loader {
     /// The schema at `site`: bundled, mended and checked.
     fn schema(&mut self, site: &Site, at: &str) -> Option<Value> {
         let mut schema = self.bundle(site, at)?;
-        for (suffix, message) in mend::schema(&mut schema) {
-            self.report_at(&format!("{at}{suffix}"), Diagnostic::warning(message));
+        for mut mend in mend::schema(&mut schema) {
+            mend.pointer.insert_str(0, at);
+            self.report_mend(mend);
         }
         for error in Validator::new(&schema)
             .err()
@@ -226,6 +236,7 @@ impl Loader {
         Ok(Loaded {
             value,
             warnings,
+            mends: self.mends,
             paths: self.sources.paths,
             origins: self.origins,
         })

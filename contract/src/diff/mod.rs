@@ -13,10 +13,12 @@ mod scalars;
 mod schemas;
 mod unions;
 
+use std::collections::HashSet;
 use std::fmt;
 
 use serde_json::Value;
 
+use crate::mend::Mend;
 use crate::model::Contract;
 use crate::text;
 
@@ -41,7 +43,30 @@ const LONGEST_EXAMPLE: usize = 400;
 /// # Ok::<(), String>(())
 /// ```
 pub fn diff(old: &Contract, new: &Contract) -> Diff {
+    diff_mended((old, &[]), (new, &[]))
+}
+
+/// As [`diff`], for contracts that needed mends to load. A mend that only the new one needs is
+/// possibly breaking, as clients get the schema as it was written.
+pub fn diff_mended(
+    (old, old_mends): (&Contract, &[Mend]),
+    (new, new_mends): (&Contract, &[Mend]),
+) -> Diff {
     let mut changes = definitions::compare(old, new);
+    let known: HashSet<_> = old_mends
+        .iter()
+        .map(|mend| (mend.flaw, mend.within(old)))
+        .collect();
+    let fresh = new_mends
+        .iter()
+        .filter(|mend| !known.contains(&(mend.flaw, mend.within(new))));
+    changes.extend(fresh.map(|mend| Change {
+        impact: Impact::PossiblyBreaking,
+        subject: format!("tool {}", text::brief(mend.within(new).0)),
+        message: format!("it now needs mending: {}", mend.message),
+        example: None,
+        place: Place::New(mend.pointer.clone()),
+    }));
     changes.sort_by_key(|change| std::cmp::Reverse(change.impact));
     Diff(changes)
 }

@@ -27,6 +27,7 @@ use std::fmt;
 pub use hosts::Host;
 
 use self::rules::Rule;
+use crate::mend::{Flaw, Mend};
 use crate::model::Contract;
 use crate::text;
 
@@ -91,7 +92,24 @@ impl Linter {
 
     /// The findings: the contract's own, and then the hosts'.
     pub fn lint(&self, contract: &Contract) -> Vec<Finding> {
-        let mut findings = definitions::check(contract, self.max_catalog_bytes);
+        self.lint_mended(contract, &[])
+    }
+
+    /// As [`lint`](Self::lint), for a contract that needed `mends` to load. Each is a finding.
+    pub fn lint_mended(&self, contract: &Contract, mends: &[Mend]) -> Vec<Finding> {
+        let mut findings = Vec::from_iter(mends.iter().map(|mend| {
+            let rule = match mend.flaw {
+                Flaw::RootType => rules::NO_ROOT_TYPE,
+                Flaw::Dialect => rules::OLD_DIALECT,
+                Flaw::Keyword => rules::MALFORMED_KEYWORD,
+            };
+            let tool = text::brief(mend.within(contract).0);
+            rule.finding(
+                mend.pointer.clone(),
+                format!("tool {tool}: {}", mend.message),
+            )
+        }));
+        findings.extend(definitions::check(contract, self.max_catalog_bytes));
         findings.extend(hosts::check(contract, &self.hosts));
         findings.retain(|finding| !self.allowed.contains(&finding.rule));
         findings

@@ -40,11 +40,14 @@ rules! {
     DUPLICATE_NAME "duplicate-name" ERROR "rename or remove one of them";
     EMPTY_RANGE "empty-range" ERROR "swap the bounds, or mend one";
     INVALID_SCHEMA "invalid-schema" ERROR "write valid JSON Schema 2020-12 or draft-07";
+    NO_ROOT_TYPE "no-root-type" ERROR "write `\"type\": \"object\"` there: clients refuse the tool without it";
     SECRET_HEADER "secret-header" ERROR "remove `x-mcp-header`, as proxies see and log headers; if it is no secret, add `\"x-not-secret\": true`";
     UNDECLARED_REQUIRED "undeclared-required" ERROR "add it to `properties`, or take it out of `required`";
     IGNORED_KEYWORD "ignored-keyword" WARNING "write the keyword that is meant, or remove it";
     LARGE_CATALOG "large-catalog" WARNING "shorten or drop the largest tools: a model reads them all on every turn";
+    MALFORMED_KEYWORD "malformed-keyword" WARNING "write it in that form: a client that checks schemas may refuse this one";
     NO_DESCRIPTION "no-description" WARNING "say what it does and when to use it: a model chooses by that";
+    OLD_DIALECT "old-dialect" WARNING "write it in 2020-12 or draft-07: a client need not know another dialect";
     OPEN_OBJECT "open-object" WARNING "add `\"additionalProperties\": false`, or `true` if other properties are meant";
     SHAPELESS_INPUT "shapeless-input" WARNING "declare `properties`; for no arguments, add `\"additionalProperties\": false`";
 }

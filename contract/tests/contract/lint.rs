@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use mcpwright_contract::lint::{Host, Linter};
+use mcpwright_contract::mend::{Flaw, Mend};
 use mcpwright_contract::model::Contract;
 use serde_json::{Value, json};
 
@@ -284,7 +285,8 @@ fn every_rule_is_tested() {
     let tested = own_mistakes()
         .into_iter()
         .map(|row| row.0)
-        .chain(hazards().into_iter().map(|row| row.0));
+        .chain(hazards().into_iter().map(|row| row.0))
+        .chain(MENDS.map(|row| row.0));
     assert_eq!(
         BTreeSet::from_iter(tested),
         BTreeSet::from_iter(Linter::rule_names())
@@ -327,4 +329,26 @@ fn a_large_catalog_gives_each_share_and_an_unknown_rule_is_an_error() {
             .unwrap_err()
             .ends_with("did you mean `open-object`?")
     );
+}
+
+const MENDS: [(&str, Flaw); 3] = [
+    ("no-root-type", Flaw::RootType),
+    ("old-dialect", Flaw::Dialect),
+    ("malformed-keyword", Flaw::Keyword),
+];
+
+#[test]
+fn each_mend_is_a_finding() {
+    for (rule, flaw) in MENDS {
+        let mend = Mend {
+            flaw,
+            pointer: "/tools/0/inputSchema".into(),
+            message: "mended".into(),
+        };
+        let found = Linter::new().lint_mended(&input(closed(json!({}))), &[mend]);
+        assert_eq!(
+            (found[0].rule, found[0].is_error),
+            (rule, flaw == Flaw::RootType)
+        );
+    }
 }
