@@ -98,6 +98,11 @@ impl Body {
     pub fn write(&self, out: &mut Vec<u8>, server_info: Option<&str>) {
         out.push(b'{');
         out.extend_from_slice(&self.members);
+        self.write_end(out, server_info);
+    }
+
+    /// What follows the members.
+    fn write_end(&self, out: &mut Vec<u8>, server_info: Option<&str>) {
         if server_info.is_some() {
             write_pieces(out, ["\"resultType\":\"", self.result_type.as_str(), "\","]);
         }
@@ -148,11 +153,7 @@ impl Reply {
 
     pub fn write(&self, out: &mut Vec<u8>) {
         out.reserve(self.outcome.as_ref().map_or(0, |body| body.members.len()) + 256);
-        out.extend_from_slice(br#"{"jsonrpc":"2.0""#);
-        if let Some(id) = &self.id {
-            out.extend_from_slice(br#","id":"#);
-            write_json(out, id);
-        }
+        write_opening(out, self.id.as_ref());
         match &self.outcome {
             Ok(body) => {
                 out.extend_from_slice(br#","result":"#);
@@ -164,6 +165,30 @@ impl Reply {
             }
         }
         out.push(b'}');
+    }
+
+    /// As [`Reply::write`], within the result's own buffer: fresh pages for a large one cost more than writing it.
+    pub fn into_bytes(mut self) -> Vec<u8> {
+        let mut opening = Vec::with_capacity(64);
+        let Ok(body) = &mut self.outcome else {
+            self.write(&mut opening);
+            return opening;
+        };
+        write_opening(&mut opening, self.id.as_ref());
+        opening.extend_from_slice(br#","result":{"#);
+        let mut out = std::mem::take(&mut body.members);
+        out.splice(..0, opening);
+        body.write_end(&mut out, self.server_info.as_deref());
+        out.push(b'}');
+        out
+    }
+}
+
+fn write_opening(out: &mut Vec<u8>, id: Option<&RequestId>) {
+    out.extend_from_slice(br#"{"jsonrpc":"2.0""#);
+    if let Some(id) = id {
+        out.extend_from_slice(br#","id":"#);
+        write_json(out, id);
     }
 }
 

@@ -87,7 +87,7 @@ pub(super) async fn serve(
     let core = &endpoint.core;
     let document = dispatch::parse(core, bytes)?;
     let id = || document.root().get("id").and_then(RequestId::read);
-    let refuse = |error| Ok(endpoint.reply(&Response::Single(Reply::error(id(), error))));
+    let refuse = |error| Ok(endpoint.reply(Response::Single(Reply::error(id(), error))));
     let era = match era(&headers, Message::read(document.root())) {
         Ok(era) => era,
         Err(error) => return refuse(error),
@@ -114,14 +114,9 @@ pub(super) async fn serve(
     match (dispatch::accept(core, link, document), connection) {
         (Accepted::Silent, _) => Ok(body::empty(StatusCode::ACCEPTED)),
         (Accepted::Ready(response), Some(connection)) if matches!(era, Era::Initialize) => {
-            Box::pin(sessions::begin(
-                core,
-                &connection,
-                endpoint.reply(&response),
-            ))
-            .await
+            Box::pin(sessions::begin(core, &connection, endpoint.reply(response))).await
         }
-        (Accepted::Ready(response), _) => Ok(endpoint.reply(&response)),
+        (Accepted::Ready(response), _) => Ok(endpoint.reply(response)),
         (Accepted::Running(exchange), _) => Ok(run(
             endpoint,
             exchange.response,
@@ -197,7 +192,7 @@ async fn run(
         }
     };
     match finished {
-        Some(response) if outlet.0.unsent_bytes() == 0 => endpoint.reply(&response),
+        Some(response) if outlet.0.unsent_bytes() == 0 => endpoint.reply(response),
         None if !is_request => body::empty(StatusCode::ACCEPTED),
         finished => body::events(outlet, Box::pin(std::future::ready(finished))),
     }

@@ -67,7 +67,7 @@ impl Endpoint {
         }
         self.serve(parts, body)
             .await
-            .unwrap_or_else(|error| self.reply(&Response::Single(Reply::error(None, error))))
+            .unwrap_or_else(|error| self.reply(Response::Single(Reply::error(None, error))))
     }
 
     async fn serve<B: http_body::Body>(
@@ -111,14 +111,17 @@ impl Endpoint {
     }
 
     /// A response that is alone, as JSON.
-    pub fn reply(&self, response: &Response) -> HttpResponse {
+    pub fn reply(&self, response: Response) -> HttpResponse {
+        if let Response::Single(reply @ Reply { outcome: Ok(_), .. }) = response {
+            return body::json(StatusCode::OK, reply.into_bytes());
+        }
         let mut json = Vec::new();
         response.write(&mut json);
         let Response::Single(Reply {
             outcome: Err(error),
             server_info,
             ..
-        }) = response
+        }) = &response
         else {
             return body::json(StatusCode::OK, json);
         };
