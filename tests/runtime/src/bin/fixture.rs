@@ -158,6 +158,11 @@ impl Fixture {
         topic
     }
 
+    #[mcp_resource(uri = "audit://{all}", scopes = ["admin"])]
+    async fn audit(&self, all: bool) -> String {
+        all.to_string()
+    }
+
     #[mcp_resource(uri = "diary://{owner}", authorize = Self::owns)]
     async fn diary(&self, owner: String) -> String {
         format!("{owner}'s diary")
@@ -195,6 +200,7 @@ fn set_limits(limits: &mut Limits) {
         let millis = Duration::from_millis(number as u64);
         match name {
             "calls_in_flight" => limits.calls_in_flight = number,
+            "schema_bytes" => limits.schema_bytes = number,
             "connections" => limits.connections = number,
             "sessions_per_caller" => limits.sessions_per_caller = number,
             "listeners" => limits.listeners = number,
@@ -209,9 +215,14 @@ fn set_limits(limits: &mut Limits) {
     }
 }
 
+#[mcp_tool]
+async fn rationed() {}
+
 fn main() -> std::process::ExitCode {
+    let rationed = routes![rationed].each(|route| route.rate_limit(1, Duration::from_secs(3600)));
     let mut server = Server::new("fixture", "1.0.0")
         .with(Fixture::default())
+        .with(rationed)
         .limits(set_limits);
     if let Ok(issuer) = var("FIXTURE_ISSUER") {
         tracing_subscriber::fmt()

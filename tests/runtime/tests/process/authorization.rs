@@ -320,3 +320,37 @@ async fn a_fixed_token_has_every_scope_and_must_be_long() {
         .logged("at least 16")
         .await;
 }
+
+#[tokio::test]
+async fn scopes_govern_completion_and_subscriptions() {
+    let protected = Protected::start().await;
+    let reference = json!({"type": "ref/resource", "uri": "audit://{all}"});
+    let complete = json!({"ref": reference, "argument": {"name": "all", "value": ""}});
+    for (scope, status) in [("mcp", 403), ("mcp admin", 200)] {
+        let session = protected.user("ada", scope).session("2025-11-25").await;
+        for (method, params) in [
+            ("completion/complete", &complete),
+            ("resources/subscribe", &json!({"uri": "audit://true"})),
+        ] {
+            assert_eq!(
+                session
+                    .post(&session_request(1, method, params.clone()))
+                    .await
+                    .status(),
+                status
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn each_caller_has_a_rate_limit_of_their_own() {
+    let protected = Protected::start().await;
+    for (subject, is_refused) in [("ada", false), ("ada", true), ("bob", false)] {
+        let response = protected
+            .user(subject, "mcp")
+            .exchange(&call(1, "rationed", json!({})))
+            .await;
+        assert_eq!(response["result"]["isError"], is_refused);
+    }
+}

@@ -338,3 +338,10 @@ async fn seeded_damage_to_requests_never_breaks_the_stream() {
     }
     assert!(ended && server.exit().await.success());
 }
+
+#[tokio::test]
+async fn a_definition_over_the_limit_keeps_the_server_from_starting() {
+    let mut server = start("schema_bytes=200");
+    assert_eq!(server.exit().await.code(), Some(2));
+    server.logged("tool `routed`: its definition has").await;
+}
