@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::name::check_header_name;
+use crate::schema::types::type_names;
 use crate::schema::walk::for_each_subschema;
 
 const KEYWORD: &str = "x-mcp-header";
@@ -66,7 +67,7 @@ impl Search {
         let path = path.filter(|path| !path.is_empty()).ok_or(
             "only a property reached through `properties` alone can be a header: not one in an array, a union or a reference",
         )?;
-        if !is_primitive(&schema["type"]) {
+        if !is_primitive(schema) {
             return Err("only a string, an integer or a boolean can be a header".to_owned());
         }
         if self
@@ -85,13 +86,9 @@ impl Search {
     }
 }
 
-fn is_primitive(types: &Value) -> bool {
-    match types {
-        Value::Array(types) => types
-            .iter()
-            .all(|name| name == "null" || is_primitive(name)),
-        name => name == "string" || name == "integer" || name == "boolean",
-    }
+fn is_primitive(schema: &Value) -> bool {
+    let mut names = type_names(schema).filter(|name| *name != "null").peekable();
+    names.peek().is_some() && names.all(|name| matches!(name, "string" | "integer" | "boolean"))
 }
 
 #[cfg(test)]
@@ -119,6 +116,7 @@ mod tests {
             "first": {"type": "string", KEYWORD: "Id"},
             "again": {"type": "string", KEYWORD: "ID"},
             "float": {"type": "number", KEYWORD: "Float"},
+            "nothing": {"type": ["null"], KEYWORD: "Nothing"},
             "spaced": {"type": "string", KEYWORD: "a b"},
             "list": {"items": {"type": "string", KEYWORD: "Item"}},
         }});
@@ -129,7 +127,7 @@ mod tests {
             .collect();
         assert_eq!(
             places,
-            ["again", "float", "spaced", "list/items"]
+            ["again", "float", "nothing", "spaced", "list/items"]
                 .map(|name| format!("/properties/{name}/{KEYWORD}"))
         );
     }

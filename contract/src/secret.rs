@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::schema::types::type_names;
+
 /// The keyword by which a schema says that a property only looks like a secret.
 pub const NOT_SECRET: &str = "x-not-secret";
 
@@ -43,17 +45,19 @@ const COUNTING: [&str; 8] = [
 /// Whether the property `name`, whose schema is `field`, is free text that is labelled as a secret.
 pub fn looks_secret(name: &str, field: &Value) -> bool {
     // A switch or a choice among fixed values cannot hold one.
-    let is_free_text = matches!(
-        field["type"].as_str(),
-        Some("string" | "integer" | "number")
-    ) && field["enum"].is_null()
+    let is_free_text = type_names(field)
+        .any(|name| matches!(name, "string" | "integer" | "number"))
+        && field["enum"].is_null()
         && field["oneOf"].is_null();
     let labels = [
         Some(name),
         field["title"].as_str(),
         field["description"].as_str(),
     ];
-    let is_named = labels.into_iter().flatten().map(words).any(|words| {
+    // "APIToken" breaks before its last capital, and "APIkey" does not.
+    let mut readings =
+        (labels.into_iter().flatten()).flat_map(|label| [words(label, false), words(label, true)]);
+    let is_named = readings.any(|words| {
         let has = |run: &str| {
             words.contains(&format!(" {run} "))
                 || (run != "token" && words.contains(&format!(" {run}s ")))
@@ -66,11 +70,14 @@ pub fn looks_secret(name: &str, field: &Value) -> bool {
 }
 
 /// Lower-case words with a space on each side, split at punctuation, digits and camel case.
-fn words(label: &str) -> String {
+fn words(label: &str, splits_acronyms: bool) -> String {
     let mut words = String::from(" ");
     let mut after_lower = false;
-    for character in label.chars().chain([' ']) {
-        let is_break = !character.is_alphabetic() || (after_lower && character.is_uppercase());
+    let mut characters = label.chars().chain([' ']).peekable();
+    while let Some(character) = characters.next() {
+        let before_lower = characters.peek().is_some_and(|next| next.is_lowercase());
+        let starts_word = after_lower || (splits_acronyms && before_lower);
+        let is_break = !character.is_alphabetic() || (starts_word && character.is_uppercase());
         if is_break && !words.ends_with(' ') {
             words.push(' ');
         }
@@ -98,6 +105,10 @@ mod tests {
             "newPassword2",
             "api_key",
             "APIKey",
+            "APIkey",
+            "APIToken",
+            "DBPassword",
+            "PINs",
             "github-token",
             "cardNumber",
             "CVV",
@@ -120,6 +131,10 @@ mod tests {
         assert!(looks_secret(
             "value",
             &json!({"type": "string", "description": "Your API key."})
+        ));
+        assert!(looks_secret(
+            "password",
+            &json!({"type": ["string", "null"]})
         ));
         assert!(!looks_secret("reset_password", &json!({"type": "boolean"})));
         assert!(!looks_secret(

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::escape::{code, inline};
 use crate::parts::referred;
+use crate::schema::types::type_names;
 
 /// Past these, a cell points to the schema.
 const MOST_CASES: usize = 32;
@@ -64,12 +65,7 @@ fn allows(types: &IndexSet<&str>, name: &str) -> bool {
 impl<'a> Case<'a> {
     /// What a schema's own keywords say.
     fn of(schema: &'a Value) -> Option<Self> {
-        let types = schema.get("type").map(|types| {
-            let listed = types
-                .as_array()
-                .map_or(std::slice::from_ref(types), Vec::as_slice);
-            listed.iter().filter_map(Value::as_str).collect()
-        });
+        let types = schema.get("type").map(|_| type_names(schema).collect());
         let mut limits: IndexSet<_> = VALUED
             .into_iter()
             .filter_map(|(keyword, words)| Some(phrase(words, schema.get(keyword)?)))

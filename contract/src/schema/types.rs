@@ -1,5 +1,7 @@
 //! Sets of JSON types, one bit each.
 
+use serde_json::Value;
+
 use crate::json::{Json, Shape};
 
 pub(crate) type Types = u8;
@@ -43,6 +45,15 @@ pub(crate) fn named(name: &str) -> Option<Types> {
         .iter()
         .find(|known| known.1 == name)
         .map(|known| known.0)
+}
+
+/// What a schema has under `type`, be that one name or a list.
+pub(crate) fn type_names(schema: &Value) -> impl Iterator<Item = &str> {
+    let names = match &schema["type"] {
+        Value::Array(names) => names,
+        name => std::slice::from_ref(name),
+    };
+    names.iter().filter_map(Value::as_str)
 }
 
 /// "a string or null".
