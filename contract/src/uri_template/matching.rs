@@ -194,7 +194,7 @@ impl Operator {
             Self::Simple => each(&|_| format!("([^/?#]+{lazy})"), ","),
             Self::Reserved if before_expression => each(&|_| "([^?#]+?)".to_owned(), ","),
             Self::Reserved => each(&|_| "(.+)".to_owned(), ","),
-            Self::Fragment => format!("(?:#{})?", each(&|_| "(.*)".to_owned(), ",")),
+            Self::Fragment => format!("(?:#(.*?){})?", "(?:,(.*?))?".repeat(variables.len() - 1)),
             Self::Label => each(
                 &|variable| format!(r"(?:\.([^/?#{}]+))?", if variable.list { "" } else { "." }),
                 "",
@@ -260,6 +260,8 @@ mod tests {
                 "d://x;v=1#top",
                 json!({"v": "1", "part": "top"}),
             ),
+            ("d://x{#a,b}", "d://x#1,2", json!({"a": "1", "b": "2"})),
+            ("d://x{#a,b}", "d://x#1", json!({"a": "1"})),
             ("d://é/{id}", "d://%C3%A9/1", json!({"id": "1"})),
         ] {
             assert_eq!(
@@ -292,6 +294,7 @@ mod tests {
             ("a://{}", "not a variable"),
             ("a://{x}/{x}", "twice"),
             ("a:// x", "%20"),
+            ("a://\u{85}", "%C2%85"),
         ] {
             assert!(
                 UriTemplate::parse(template).unwrap_err().contains(cause),

@@ -1,5 +1,7 @@
 //! Reads the text of a URI template.
 
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+
 use super::{Operator, Part, UriTemplate, Variable};
 
 pub(super) fn parse(text: &str) -> Result<UriTemplate, String> {
@@ -36,8 +38,8 @@ fn check_literal(literal: &str) -> Result<(), String> {
     {
         Some('}') => Err("a `}` closes nothing; add `{`, or write it as `%7D`".to_owned()),
         Some(found) => Err(format!(
-            "a URI cannot hold {found:?}; write it as `%{:02X}`",
-            u32::from(found)
+            "a URI cannot hold {found:?}; write it as `{}`",
+            utf8_percent_encode(&found.to_string(), NON_ALPHANUMERIC)
         )),
         None => Ok(()),
     }
