@@ -63,3 +63,9 @@ pub(crate) fn referred<'a>(root: &'a Value, schema: &Value) -> Option<&'a Value>
     let fragment = schema["$ref"].as_str()?.strip_prefix('#')?;
     root.pointer(&percent_decode_str(fragment).decode_utf8_lossy())
 }
+
+/// Whether it has a reference that [`referred`] cannot follow, such as one to an anchor.
+pub(crate) fn refers_elsewhere(root: &Value, schema: &Value) -> bool {
+    schema.get("$dynamicRef").is_some()
+        || (schema.get("$ref").is_some() && referred(root, schema).is_none())
+}

@@ -41,6 +41,9 @@ pub(super) fn compare(notes: &mut Notes<'_>, flow: Flow, old: &Value, new: &Valu
             comparison.note(Impact::PossiblyBreaking, "", message, None);
         }
     }
+    if flow == Flow::Input {
+        comparison.dropped(&old_fields, &new_fields);
+    }
     comparison.words(&old_fields, &new_fields);
 }
 
@@ -79,6 +82,27 @@ impl Comparison<'_, '_> {
         }
     }
 
+    /// An open object takes the same values with and without a property that allows anything, so
+    /// the proof does not see it go.
+    fn dropped(&mut self, old: &[Field<'_>], new: &[Field<'_>]) {
+        let new: HashMap<_, _> = new.iter().map(|field| (&*field.path, field)).collect();
+        let noted: HashSet<_> = self.noted.iter().map(|(path, _)| path.clone()).collect();
+        let is_untyped = |field: &&Field<'_>| {
+            field.values("type").is_empty() && field.parts.iter().all(|part| *part.schema != false)
+        };
+        for field in old.iter().filter(is_untyped) {
+            if let Some((outer, name)) = field.path.rsplit_once('/')
+                && name != "*"
+                && new.get(outer).is_some_and(|outer| outer.is_listed_whole)
+                && !new.contains_key(&*field.path)
+                && !noted.contains(&field.path)
+            {
+                let message = "is no longer declared, so it may be ignored".to_owned();
+                self.note(Impact::PossiblyBreaking, &field.path, message, None);
+            }
+        }
+    }
+
     /// What does not decide whether a value is valid.
     fn words(&mut self, old: &[Field<'_>], new: &[Field<'_>]) {
         let old: HashMap<_, _> = old
@@ -102,7 +126,9 @@ impl Comparison<'_, '_> {
                     continue;
                 }
                 let impact = match keyword {
-                    "x-mcp-header" if after.is_empty() => Impact::Safe,
+                    "x-mcp-header" if after.iter().all(|name| has_header(&before, name)) => {
+                        Impact::Safe
+                    }
                     "x-mcp-header" => Impact::Breaking,
                     // Callers that leave it out now get something else.
                     "default"
@@ -156,6 +182,14 @@ impl Comparison<'_, '_> {
             place,
         });
     }
+}
+
+/// Header names ignore case.
+fn has_header(known: &[&Value], name: &Value) -> bool {
+    let name = name.to_string();
+    known
+        .iter()
+        .any(|known| known.to_string().eq_ignore_ascii_case(&name))
 }
 
 /// Schemas that differ only in their words compile to the same tables.

@@ -127,6 +127,19 @@ fn properties_come_and_go() {
 }
 
 #[test]
+fn an_open_input_that_drops_an_untyped_property_is_possibly_breaking() {
+    let open = |properties| json!({"type": "object", "properties": properties});
+    let (one, none) = (open(json!({"a": {"description": "Any."}})), open(json!({})));
+    assert_eq!(
+        schemas("inputSchema", one.clone(), none.clone()),
+        "possibly-breaking: input /a: is no longer declared, so it may be ignored"
+    );
+    assert_eq!(schemas("outputSchema", one, none), "");
+    let [forbidden, unknown] = [json!({"a": false}), json!({})].map(closed);
+    assert_eq!(schemas("inputSchema", forbidden, unknown), "");
+}
+
+#[test]
 fn another_way_to_say_the_same_is_no_change() {
     assert_eq!(
         argument(
@@ -216,6 +229,8 @@ fn words_defaults_and_headers_have_their_classes() {
         argument(json!({}), json!({"x-mcp-header": "A"})),
         r#"breaking: input /a: `x-mcp-header` is added: "A""#
     );
+    let header = |name| json!({"x-mcp-header": name});
+    assert!(argument(header("Id"), header("ID")).starts_with("safe: "));
 }
 
 #[test]
@@ -291,4 +306,12 @@ fn prompts_resources_and_templates_are_compared() {
         found.changes()[2].place,
         Place::Old("/prompts/0/arguments/0".to_owned())
     );
+}
+
+#[test]
+fn a_property_behind_an_anchor_is_not_taken_for_dropped() {
+    let plain = json!({"properties": {"a": {}}});
+    let anchored =
+        json!({"$ref": "#it", "$defs": {"it": with(plain.clone(), json!({"$anchor": "it"}))}});
+    assert_eq!(schemas("inputSchema", plain, anchored), "");
 }

@@ -93,3 +93,36 @@ fn alternatives_stand_alone_and_conjuncts_meet() {
         );
     }
 }
+
+#[test]
+fn what_every_alternative_requires_is_required() {
+    let variant = |own: &str| {
+        with(
+            closed(json!({"kind": {}, own: {}})),
+            json!({"required": ["kind", own]}),
+        )
+    };
+    let properties = json!({
+        "shape": {"oneOf": [variant("side"), variant("radius")]},
+        "maybe": {"anyOf": [{"$ref": "#/$defs/square"}, {"type": "null"}]},
+        "twice": variant("side"),
+    });
+    let more = json!({
+        "$defs": {"square": variant("side")},
+        "allOf": [{"properties": {"twice": {"minProperties": 1}}}],
+    });
+    let page = markdown(&tool(
+        json!({"inputSchema": with(closed(properties), more)}),
+    ));
+    for (path, required) in [
+        ("shape/kind", "yes"),
+        ("shape/side", "sometimes"),
+        ("maybe/side", "yes"),
+        ("twice/side", "yes"),
+    ] {
+        assert!(
+            page.contains(&format!("| `{path}` | any | {required} |")),
+            "{path}: {page}"
+        );
+    }
+}
