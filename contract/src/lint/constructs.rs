@@ -3,9 +3,12 @@
 use std::collections::HashSet;
 use std::ptr;
 
+use serde_json::Value;
+
 use super::definitions::text;
 use super::hosts::{Listed, Spot};
 use crate::parts::referred;
+use crate::schema::types::type_names;
 use crate::schema::walk::for_each_subschema;
 
 pub(super) fn has(spot: &Spot<'_>, keyword: &'static str) -> Option<&'static str> {
@@ -19,11 +22,7 @@ pub(super) fn union(spot: &Spot<'_>) -> Option<&'static str> {
 }
 
 pub(super) fn is_of(spot: &Spot<'_>, name: &str) -> bool {
-    let types = &spot.schema["type"];
-    types == name
-        || types
-            .as_array()
-            .is_some_and(|types| types.iter().any(|one| one == name))
+    type_names(spot.schema).any(|one| one == name)
 }
 
 pub(super) fn lacks(
@@ -50,6 +49,12 @@ pub(super) fn is_untyped(spot: &Spot<'_>) -> bool {
             .is_none()
 }
 
+pub(super) fn has_reference(schema: &Value) -> bool {
+    let mut found = schema.get("$ref").is_some();
+    for_each_subschema(schema, |_, child| found = found || has_reference(child));
+    found
+}
+
 /// Whether following its reference can lead back to it.
 pub(super) fn is_recursive(spot: &Spot<'_>) -> bool {
     let mut pending = Vec::from_iter(referred(spot.root, spot.schema));
@@ -68,7 +73,14 @@ pub(super) fn is_recursive(spot: &Spot<'_>) -> bool {
     false
 }
 
-pub(super) fn has_look_around(pattern: &str) -> bool {
+pub(super) fn look_around(spot: &Spot<'_>) -> Option<&'static str> {
+    if spot.under == "patternProperties" && spot.name.is_some_and(has_look_around) {
+        return Some("");
+    }
+    has_look_around(spot.schema["pattern"].as_str()?).then_some("pattern")
+}
+
+fn has_look_around(pattern: &str) -> bool {
     let (mut is_escaped, mut is_in_class) = (false, false);
     pattern.char_indices().any(|(at, character)| {
         match character {

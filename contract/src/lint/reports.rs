@@ -50,6 +50,10 @@ hazards! {
     ["claude" "Claude Code sends such an object as a string" "anthropics/claude-code#18260"]
     ["gemini" "Gemini answers 400" "google-gemini/gemini-cli#13326"]
 
+    "unused-defs" "`$defs` in a schema that has no reference", fix "remove it",
+    Test::Input(|spot| has(spot, "$defs").filter(|_| !has_reference(spot.root))),
+    ["gemini" "Gemini answers 400" "google-gemini/gemini-cli#13326"]
+
     "recursion" "a recursive schema", fix "unroll it to a fixed depth, or take a flat list with parent ids",
     Test::Input(|spot| is_recursive(spot).then_some("$ref")),
     ["gemini" "Gemini CLI gets a 400" "google-gemini/gemini-cli#14945"]
@@ -122,7 +126,7 @@ hazards! {
     ["claude" "Claude Code refuses calls that omit the property" "anthropics/claude-code#95212"]
 
     "look-around" "look-around in a pattern", fix "write the pattern without it",
-    Test::Input(|spot| has_look_around(spot.schema["pattern"].as_str()?).then_some("pattern")),
+    Test::Input(look_around),
     ["openai" "OpenAI answers 400" "Dokploy/mcp#45"]
 
     "tool-name" "its name", fix "shorten it, and write only letters, digits, `_` and `-`",

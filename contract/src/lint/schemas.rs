@@ -5,35 +5,49 @@ use serde_json::{Map, Value, json};
 
 use super::{Findings, rules};
 use crate::constraint::BOUNDS;
-use crate::parts::parts;
-use crate::schema::Validator;
-use crate::schema::walk::{for_each_descendant, for_each_subschema};
+use crate::parts::{parts, refers_elsewhere};
+use crate::schema::walk::{Step, for_each_descendant, for_each_subschema};
+use crate::schema::{Draft, Validator};
 use crate::text::{brief, nearest, pointer_segment};
 
 /// The keywords that constrain, where a slip lets bad values through unnoticed.
-const CONSTRAINING: [&str; 23] = [
+const CONSTRAINING: [&str; 37] = [
+    "$dynamicRef",
+    "additionalItems",
     "additionalProperties",
     "allOf",
     "anyOf",
     "const",
+    "contains",
+    "dependentRequired",
+    "dependentSchemas",
     "enum",
     "exclusiveMaximum",
     "exclusiveMinimum",
     "format",
+    "if",
     "items",
+    "maxContains",
     "maximum",
     "maxItems",
     "maxLength",
     "maxProperties",
+    "minContains",
     "minimum",
     "minItems",
     "minLength",
     "minProperties",
     "multipleOf",
+    "not",
     "oneOf",
     "pattern",
+    "patternProperties",
+    "prefixItems",
     "properties",
+    "propertyNames",
     "required",
+    "unevaluatedItems",
+    "unevaluatedProperties",
     "uniqueItems",
 ];
 
@@ -94,15 +108,24 @@ impl<'r> Inspection<'_, '_, 'r> {
         }
         for_each_subschema(schema, |step, child| {
             let around: &[_] = match step.keyword {
+                // Requiring a name there forbids it, which needs no property.
+                "not" => return,
                 // One branch says nothing of another.
                 "anyOf" | "oneOf" => &certain,
-                "allOf" | "if" | "then" | "else" | "not" | "dependentSchemas" | "dependencies" => {
-                    &related
-                }
+                "allOf" | "if" | "then" | "else" | "dependentSchemas" | "dependencies" => &related,
+                "properties" | "items" => &self.counterparts(&certain, step, child),
                 _ => &[],
             };
             self.objects(child, &format!("{at}{step}"), around);
         });
+    }
+
+    /// What `outer` schemas say of the same property or items as `child`, which is at `step`.
+    fn counterparts(&self, outer: &[&'r Value], step: Step<'_>, child: &Value) -> Vec<&'r Value> {
+        let step = step.to_string();
+        let others = outer.iter().filter_map(|schema| schema.pointer(&step));
+        let others = Vec::from_iter(others.filter(|other| !std::ptr::eq(*other, child)));
+        Vec::from_iter(parts(self.root, &others).iter().map(|part| part.schema))
     }
 
     fn required(&mut self, schema: &Value, at: &str, related: &[&Value]) {
@@ -116,7 +139,8 @@ impl<'r> Inspection<'_, '_, 'r> {
         // A definition that only requires is a mix-in, whose properties are declared where it is used.
         let is_mix_in =
             declared.is_empty() && (at.starts_with("/$defs/") || at.starts_with("/definitions/"));
-        if is_mix_in || related.iter().any(is_map) {
+        let is_unread = |part: &&Value| refers_elsewhere(self.root, part);
+        if is_mix_in || related.iter().any(is_map) || related.iter().any(is_unread) {
             return;
         }
         for (index, name) in schema["required"]
@@ -232,11 +256,9 @@ impl<'r> Inspection<'_, '_, 'r> {
                 );
             }
         }
-        let is_draft_07 = self.root["$schema"]
-            .as_str()
-            .is_some_and(|uri| uri.contains("draft-07"));
+        let draft = Draft::of(self.root);
         for keyword in schema.as_object().into_iter().flat_map(Map::keys) {
-            if let Some(reason) = why_ignored(keyword, schema, is_draft_07) {
+            if let Some(reason) = why_ignored(keyword, schema, draft) {
                 let message = format!("{} has no effect{reason}", brief(keyword));
                 self.add(
                     &rules::IGNORED_KEYWORD,
@@ -248,18 +270,15 @@ impl<'r> Inspection<'_, '_, 'r> {
     }
 }
 
-fn why_ignored(keyword: &str, schema: &Value, is_draft_07: bool) -> Option<String> {
+fn why_ignored(keyword: &str, schema: &Value, draft: Draft) -> Option<String> {
     let constrains = CONSTRAINING.contains(&keyword);
+    let is_draft_07 = draft == Draft::Draft07;
     match keyword {
-        "dependentRequired"
-        | "dependentSchemas"
-        | "maxContains"
-        | "minContains"
-        | "prefixItems"
-        | "unevaluatedItems"
-        | "unevaluatedProperties" => is_draft_07.then(|| " in draft-07".to_owned()),
-        "additionalItems" => (!is_draft_07).then(|| " in 2020-12".to_owned()),
         "nullable" => (schema[keyword] == true).then(|| r#"; add "null" to `type`"#.to_owned()),
+        _ if constrains && !draft.knows(keyword) => Some(format!(
+            " in {}",
+            if is_draft_07 { "draft-07" } else { "2020-12" }
+        )),
         _ if constrains => (is_draft_07 && schema.get("$ref").is_some())
             .then(|| " beside `$ref` in draft-07".to_owned()),
         _ => {

@@ -102,6 +102,12 @@ fn hazards() -> Vec<(&'static str, &'static str, Contract, &'static str)> {
     vec![
         ("ref", "claude", argument(json!({"$ref": "#"})), "/a/$ref"),
         (
+            "unused-defs",
+            "gemini",
+            input(with(closed(json!({})), json!({"$defs": {}}))),
+            "/$defs",
+        ),
+        (
             "recursion",
             "gemini",
             argument(json!({"$ref": "#"})),
@@ -200,6 +206,12 @@ fn hazards() -> Vec<(&'static str, &'static str, Contract, &'static str)> {
             "/a/pattern",
         ),
         (
+            "look-around",
+            "openai",
+            argument(json!({"patternProperties": {"^(?!a)": {}}})),
+            "/^(?!a)",
+        ),
+        (
             "tool-name",
             "bedrock",
             tool(json!({"name": "t".repeat(65)})),
@@ -245,6 +257,8 @@ fn hazards() -> Vec<(&'static str, &'static str, Contract, &'static str)> {
             "/description",
         ),
         ("tool-count", "cursor", catalog(41), "/tools/40/name"),
+        ("tool-count", "vscode", catalog(129), "/tools/128/name"),
+        ("tool-count", "gemini", catalog(513), "/tools/512/name"),
     ]
 }
 
@@ -314,6 +328,59 @@ fn look_alikes_are_left_alone() {
         json!({"anyOf": [{"required": ["a"]}, {"required": ["b"]}]}),
     );
     assert_eq!(Linter::new().lint(&input(either)), []);
+}
+
+#[test]
+fn a_required_name_may_be_declared_elsewhere_or_be_forbidden() {
+    let inner = closed(json!({"b": {}}));
+    let nested = |schema: Value| json!({"properties": {"a": schema}});
+    for more in [
+        json!({"not": {"required": ["retired"]}}),
+        json!({"not": {"anyOf": [{"required": ["retired"]}]}}),
+        json!({"if": nested(json!({"properties": {"b": {"const": 1}}})), "then": nested(json!({"required": ["b"]}))}),
+        json!({"$defs": {"c": {"$anchor": "c", "properties": {"c": {}}, "additionalProperties": true}}, "$ref": "#c", "required": ["c"]}),
+    ] {
+        let schema = with(closed(json!({"a": inner})), more);
+        assert_eq!(Linter::new().lint(&input(schema)), []);
+    }
+    let misspelt = with(
+        closed(json!({"a": inner})),
+        json!({"allOf": [nested(json!({"required": ["c"]}))]}),
+    );
+    assert_eq!(
+        Linter::new().lint(&input(misspelt))[0].rule,
+        "undeclared-required"
+    );
+}
+
+#[test]
+fn each_ignored_constraint_says_why() {
+    let (old, new) = (
+        "http://json-schema.org/draft-07/schema#",
+        "https://json-schema.org/draft/2020-12/schema",
+    );
+    for (dialect, schema, reason) in [
+        (old, json!({"prefixItems": [{}]}), "in draft-07"),
+        (new, json!({"additionalItems": false}), "in 2020-12"),
+        (old, json!({"$dynamicRef": "#"}), "in draft-07"),
+        (
+            old,
+            json!({"$ref": "#", "not": {}}),
+            "beside `$ref` in draft-07",
+        ),
+        (
+            new,
+            json!({"prefix_items": [{}]}),
+            "did you mean `prefixItems`?",
+        ),
+    ] {
+        let schema = with(closed(json!({"a": schema})), json!({"$schema": dialect}));
+        let findings = Linter::new().lint(&input(schema));
+        assert!(
+            matches!(&findings[..], [only] if only.message.ends_with(reason)),
+            "{reason}: {findings:#?}"
+        );
+    }
 }
 
 #[test]

@@ -97,6 +97,22 @@ impl Dialect {
     }
 }
 
+#[cfg(feature = "lint")]
+impl Draft {
+    /// The draft that a document names, or the default.
+    pub(crate) fn of(document: &Value) -> Self {
+        match document["$schema"].as_str().and_then(Dialect::standard) {
+            Some(dialect) if dialect.is_draft_07 => Self::Draft07,
+            _ => Self::Draft2020,
+        }
+    }
+
+    /// False for a keyword of the other draft.
+    pub(crate) fn knows(self, keyword: &str) -> bool {
+        Dialect::of(self).knows(keyword)
+    }
+}
+
 /// The path of a URI at json-schema.org, whichever scheme it is written with.
 fn standard_path(uri: &str) -> Option<&str> {
     let (_, path) = uri.split_once("://json-schema.org/")?;
