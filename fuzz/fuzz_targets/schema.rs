@@ -9,7 +9,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use mcpwright_contract::json::Document;
 use mcpwright_contract::schema::sample::Sampler;
-use serde_json::json;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut hasher = DefaultHasher::new();
@@ -19,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     // Random bytes are seldom a schema, so those that are not JSON seed one.
     let schema = match lines.next().flatten() {
         Some(document) => document.root().to_value(),
-        None => (0..input.len() % 24).fold(json!({}), |schema, _| sampler.mutate_schema(&schema)),
+        None => sampler.schema(input.len() % 24),
     };
     invariants::compiled(&sampler.mutate(&schema));
     let Some(validator) = invariants::compiled(&schema) else {

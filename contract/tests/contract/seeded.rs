@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::{invariants, tool};
 
 fn random_schema(sampler: &mut Sampler, seed: u64) -> Value {
-    (0..2 + seed % 12).fold(json!({}), |schema, _| sampler.mutate_schema(&schema))
+    sampler.schema(2 + seed as usize % 12)
 }
 
 #[test]

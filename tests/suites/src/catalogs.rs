@@ -1,21 +1,25 @@
 //! The tool catalogs of real servers.
 
+use std::path::PathBuf;
+
 use mcpwright_contract::model::Contract;
 use serde_json::Value;
 
-use super::schema_suite::{entries, read};
-use super::shared;
+use super::{entries, read, shared};
+
+/// The name and the path of each catalog's file.
+pub fn files() -> Vec<(String, PathBuf)> {
+    let mut files = entries(&shared("contracts/real"));
+    files.retain(|(name, _)| name.ends_with(".json"));
+    assert!(!files.is_empty(), "there are no catalogs");
+    files
+}
 
 /// Each catalog as its server lists it, with the name of its file.
 pub fn contracts() -> Vec<(String, Contract)> {
-    let files = entries(&shared("contracts/real"))
-        .into_iter()
-        .filter(|(name, _)| name.ends_with(".json"));
-    let contracts: Vec<_> = files
-        .map(|(name, path)| (name, Contract::from_value(read(&path)).expect("a contract")))
-        .collect();
-    assert!(!contracts.is_empty(), "there are no catalogs");
-    contracts
+    let contract =
+        |(name, path): (_, PathBuf)| (name, Contract::from_value(read(&path)).expect("a contract"));
+    files().into_iter().map(contract).collect()
 }
 
 /// Every input and output schema, with a label that says whose it is.

@@ -1,11 +1,11 @@
 //! The JSON Schema Test Suite.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use mcpwright_contract::schema::{Draft, SchemaErrors, Validator};
 use serde_json::Value;
 
-use super::shared;
+use super::{entries, read, shared};
 
 /// Each dialect, its folder, and the number of its required tests.
 pub const DRAFTS: [(Draft, &str, usize); 2] = [
@@ -67,22 +67,4 @@ fn add_remotes(folder: &Path, uri: &str, remotes: &mut Vec<(String, Value)>) {
             remotes.push((format!("{uri}/{name}"), read(&path)));
         }
     }
-}
-
-/// The names and paths in a folder, sorted.
-pub fn entries(folder: &Path) -> Vec<(String, PathBuf)> {
-    let entries = folder
-        .read_dir()
-        .expect("a folder")
-        .map(|entry| entry.expect("an entry"));
-    let mut entries: Vec<_> = entries
-        .map(|entry| (entry.file_name().display().to_string(), entry.path()))
-        .collect();
-    entries.sort();
-    entries
-}
-
-/// A JSON file.
-pub fn read(path: &Path) -> Value {
-    serde_json::from_slice(&std::fs::read(path).expect("a file")).expect("JSON")
 }

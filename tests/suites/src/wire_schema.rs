@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::process::ExitCode;
 
 use jsonschema::Validator;
-use mcpwright_suites::shared;
+use mcpwright_suites::{read, shared};
 use serde_json::{Value, json};
 
 const STATELESS: &str = "2026-07-28";
@@ -40,9 +40,7 @@ impl Checker {
             .validators
             .entry((revision.to_owned(), definition))
             .or_insert_with(|| {
-                let text = std::fs::read_to_string(shared(&format!("mcp-schema/{revision}.json")))
-                    .unwrap();
-                let mut schema: Value = serde_json::from_str(&text).unwrap();
+                let mut schema = read(&shared(&format!("mcp-schema/{revision}.json")));
                 let section = if schema.get("$defs").is_some() {
                     "$defs"
                 } else {

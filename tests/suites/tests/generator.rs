@@ -1,30 +1,24 @@
 //! Every real catalog generates. `.ci/suites/catalogs.sh` compiles and runs the code.
 
 use mcpwright_codegen::{Generator, load};
-use mcpwright_suites::shared;
+use mcpwright_suites::catalogs;
 
 #[test]
 fn real_catalogs_generate_with_few_fallbacks() {
     let (mut generated, mut schemas, mut fallbacks, mut refused) = (0, 0, 0, Vec::new());
-    for entry in std::fs::read_dir(shared("contracts/real")).unwrap() {
-        let path = entry.unwrap().path();
-        if path
-            .extension()
-            .is_some_and(|extension| extension == "json")
-        {
-            match Generator::new().contract(&path).render() {
-                Ok(module) => {
-                    let tools = load::contract(&[path.into()]).unwrap().value.tools;
-                    schemas += tools.len()
-                        + tools
-                            .iter()
-                            .filter(|tool| tool.contains_key("outputSchema"))
-                            .count();
-                    fallbacks += module.fallbacks;
-                    generated += 1;
-                }
-                Err(error) => refused.push(error.to_string()),
+    for (_, path) in catalogs::files() {
+        match Generator::new().contract(&path).render() {
+            Ok(module) => {
+                let tools = load::contract(&[path.into()]).unwrap().value.tools;
+                schemas += tools.len()
+                    + tools
+                        .iter()
+                        .filter(|tool| tool.contains_key("outputSchema"))
+                        .count();
+                fallbacks += module.fallbacks;
+                generated += 1;
             }
+            Err(error) => refused.push(error.to_string()),
         }
     }
     println!(

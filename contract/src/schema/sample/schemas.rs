@@ -13,6 +13,13 @@ const TYPES: [&str; 7] = [
 ];
 
 impl Sampler {
+    /// A schema that is this many changes away from `{}`. Now and then it is not a valid one.
+    pub fn schema(&mut self, changes: usize) -> Value {
+        let mut schema = json!({});
+        (0..changes).for_each(|_| self.change_subschema(&mut schema));
+        schema
+    }
+
     /// `schema` with one keyword added, changed or removed somewhere in it. Now and then the result
     /// is not a valid schema.
     pub fn mutate_schema(&mut self, schema: &Value) -> Value {

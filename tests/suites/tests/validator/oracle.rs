@@ -102,7 +102,7 @@ fn random_schemas() {
     let mut tally = Tally::default();
     for seed in 0..3000 {
         let mut sampler = Sampler::new(seed);
-        let schema = (0..2 + seed % 12).fold(json!({}), |schema, _| sampler.mutate_schema(&schema));
+        let schema = sampler.schema(2 + seed as usize % 12);
         // We refuse a cycle that consumes no input; the oracle refuses repeats in `type` and `required`.
         if Validator::new(&schema).is_ok() && jsonschema::meta::is_valid(&schema) {
             tally.compare(&schema.to_string(), &schema, &mut sampler);
