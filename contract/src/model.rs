@@ -7,6 +7,18 @@ use serde_json::{Map, Value};
 /// It stays a JSON object, so that members this crate does not know survive.
 pub type Definition = Map<String, Value>;
 
+/// The member `key` of a definition; null if there is none.
+#[cfg(any(feature = "diff", feature = "lint", feature = "reference"))]
+pub(crate) fn member<'a>(definition: &'a Definition, key: &str) -> &'a Value {
+    definition.get(key).unwrap_or(&Value::Null)
+}
+
+/// The member `key` of a definition; empty unless it is a string.
+#[cfg(any(feature = "lint", feature = "reference"))]
+pub(crate) fn text<'a>(definition: &'a Definition, key: &str) -> &'a str {
+    member(definition, key).as_str().unwrap_or_default()
+}
+
 /// One of a contract's four lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum List {

@@ -80,3 +80,17 @@ pub fn nearest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, name)| name)
 }
+
+/// Says that `given` is not among the `known` names of a kind, and what to write.
+#[cfg(feature = "lint")]
+pub(crate) fn unknown<'a>(
+    noun: &str,
+    given: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> String {
+    let advice = match nearest(given, known.clone()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("there are {}", known.collect::<Vec<_>>().join(", ")),
+    };
+    format!("there is no {noun} {}; {advice}", brief(given))
+}

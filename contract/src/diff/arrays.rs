@@ -1,8 +1,7 @@
 //! The items of an array.
 
-use super::gap::{Gap, Probe, Step, Wording};
+use super::gap::{Gap, Probe, Step, Unproved, Wording};
 use super::proof::{Case, Prover};
-use super::scalars::Unproved;
 use crate::schema::plan::{ANY, Rule};
 use crate::schema::types;
 

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
+use super::change::{Change, Impact, Place};
+use super::notes::{Notes, how_changed};
 use super::schemas::{self, Flow};
-use super::{Change, Impact, Place};
-use crate::model::{Contract, Definition, List};
-use crate::text::{brief, pointer_segment};
+use crate::model::{Contract, Definition, List, member};
 
 /// Each hint, and the value of it that promises something to the caller.
 const PROMISES: [(&str, bool); 4] = [
@@ -16,63 +16,6 @@ const PROMISES: [(&str, bool); 4] = [
     ("idempotentHint", true),
     ("openWorldHint", false),
 ];
-
-/// Where the changes of one thing are noted.
-pub(super) struct Notes<'a> {
-    pub(super) changes: &'a mut Vec<Change>,
-    pub(super) subject: String,
-    /// Its pointer in each contract.
-    pub(super) old: String,
-    pub(super) new: String,
-}
-
-impl Notes<'_> {
-    fn add(&mut self, impact: Impact, place: Place, message: String) {
-        self.changes.push(Change {
-            impact,
-            subject: self.subject.clone(),
-            message,
-            example: None,
-            place,
-        });
-    }
-
-    pub(super) fn member(&mut self, impact: Impact, key: &str, message: String) {
-        self.add(
-            impact,
-            Place::New(format!("{}/{}", self.new, pointer_segment(key))),
-            message,
-        );
-    }
-
-    fn changed(&mut self, impact: Impact, key: &str, old: &Value, new: &Value) {
-        self.member(impact, key, how_changed(key, old, new));
-    }
-
-    fn within(&mut self, subject: String, old: &str, new: &str) -> Notes<'_> {
-        let subject = if self.subject.is_empty() {
-            subject
-        } else {
-            format!("{}, {subject}", self.subject)
-        };
-        Notes {
-            changes: self.changes,
-            subject,
-            old: format!("{}{old}", self.old),
-            new: format!("{}{new}", self.new),
-        }
-    }
-}
-
-/// Null stands for absent.
-pub(super) fn how_changed(key: &str, old: &Value, new: &Value) -> String {
-    match (brief(old), brief(new)) {
-        (_, after) if old.is_null() => format!("`{key}` is added: {after}"),
-        (before, _) if new.is_null() => format!("`{key}` is removed; it was {before}"),
-        (before, after) if before == after => format!("`{key}` changed"),
-        (before, after) => format!("`{key}` changed from {before} to {after}"),
-    }
-}
 
 pub(super) fn compare(old: &Contract, new: &Contract) -> Vec<Change> {
     let mut changes = Vec::new();
@@ -155,10 +98,6 @@ impl Entries {
             notes.add(impact, Place::New(notes.new.clone()), message.to_owned());
         }
     }
-}
-
-fn member<'a>(definition: &'a Definition, key: &str) -> &'a Value {
-    definition.get(key).unwrap_or(&Value::Null)
 }
 
 fn compare_members(notes: &mut Notes<'_>, old: &Definition, new: &Definition) {

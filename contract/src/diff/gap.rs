@@ -56,6 +56,9 @@ pub(super) enum Wording {
     Exists,
 }
 
+/// `None` when a rule was shown to hold.
+pub(super) type Unproved = Option<(Probe, Wording)>;
+
 impl Gap {
     pub(super) fn path(&self) -> String {
         let steps = self.trail.iter().rev().map(|(_, step)| match step {

@@ -2,9 +2,8 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::gap::{Gap, Probe, Step, Wording};
+use super::gap::{Gap, Probe, Step, Unproved, Wording};
 use super::proof::{Case, Prover, closure};
-use super::scalars::Unproved;
 use crate::schema::plan::{ANY, Id, Members, Pattern, Plan, Role, Rule};
 use crate::schema::types;
 

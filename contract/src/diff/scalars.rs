@@ -5,14 +5,12 @@ use std::cmp::Ordering;
 use jsonschema_regex::StringSearch;
 use serde_json::Value;
 
-use super::gap::{Probe, Wording};
+use super::gap::{Probe, Unproved, Wording};
 use super::proof::{Case, Prover};
 use crate::json::Number;
 use crate::schema::plan::Rule;
 use crate::schema::types;
 use crate::text::brief;
-
-pub(super) type Unproved = Option<(Probe, Wording)>;
 
 /// One end of a range of numbers.
 #[derive(Clone, Copy)]

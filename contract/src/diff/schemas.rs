@@ -4,11 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::definitions::{Notes, how_changed};
-use super::{Change, Impact, Place, example, proof};
+use super::change::{Change, Impact, Place};
+use super::notes::{Notes, how_changed};
+use super::{example, proof};
 use crate::fields::{Field, fields};
 use crate::schema::Validator;
 use crate::schema::plan::Plan;
+use crate::schema::walk::for_each_descendant;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Flow {
@@ -199,7 +201,7 @@ fn are_identical(old: &Plan, new: &Plan) -> bool {
 
 fn pointers(root: &Value, fields: &[Field<'_>]) -> HashMap<String, String> {
     let mut by_address = HashMap::new();
-    crate::schema::walk::for_each_descendant(root, |pointer, schema| {
+    for_each_descendant(root, |pointer, schema| {
         by_address.insert(std::ptr::from_ref(schema), pointer.to_owned());
     });
     let pointer = |field: &Field<'_>| {

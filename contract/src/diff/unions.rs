@@ -1,9 +1,8 @@
 //! The taker's unions, conditions and negations.
 
-use super::gap::{Gap, Probe, Wording};
+use super::gap::{Gap, Probe, Unproved, Wording};
 use super::objects::{Layout, schemas_of};
 use super::proof::{Case, Prover, closure, may_pass};
-use super::scalars::Unproved;
 use crate::json::Document;
 use crate::schema::plan::{Id, NEVER, Plan, Rule, Span, Tag};
 use crate::schema::types;

@@ -5,11 +5,53 @@ use std::ptr;
 
 use serde_json::Value;
 
-use super::definitions::text;
-use super::hosts::{Listed, Spot};
+use crate::model::{Definition, text};
 use crate::parts::referred;
 use crate::schema::types::type_names;
 use crate::schema::walk::for_each_subschema;
+
+/// A subschema, and how it was reached.
+pub(super) struct Spot<'a> {
+    pub(super) schema: &'a Value,
+    pub(super) root: &'a Value,
+    /// The keyword that holds it, which is empty for the root.
+    pub(super) under: &'a str,
+    pub(super) name: Option<&'a str>,
+    pub(super) at: String,
+}
+
+pub(super) fn spots(root: &Value) -> Vec<Spot<'_>> {
+    let mut spots = vec![Spot {
+        schema: root,
+        root,
+        under: "",
+        name: None,
+        at: String::new(),
+    }];
+    let mut next = 0;
+    while let Some(spot) = spots.get(next) {
+        let (schema, at) = (spot.schema, spot.at.clone());
+        for_each_subschema(schema, |step, schema| {
+            spots.push(Spot {
+                schema,
+                root,
+                under: step.keyword,
+                name: step.name,
+                at: format!("{at}{step}"),
+            });
+        });
+        next += 1;
+    }
+    spots
+}
+
+/// A tool, as one host would list it.
+pub(super) struct Listed<'a> {
+    pub(super) tool: &'a Definition,
+    pub(super) index: usize,
+    pub(super) server: &'a str,
+    pub(super) host: &'a str,
+}
 
 pub(super) fn has(spot: &Spot<'_>, keyword: &'static str) -> Option<&'static str> {
     spot.schema.get(keyword).map(|_| keyword)

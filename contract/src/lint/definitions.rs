@@ -5,20 +5,15 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{Finding, Findings, rules, schemas};
+use super::finding::Finding;
+use super::rules::{self, Findings};
+use super::schemas;
 use crate::header::mirrored_parameters;
-use crate::model::{Contract, Definition, List};
+use crate::model::{Contract, Definition, List, member, text};
 use crate::name::check_tool_name;
 use crate::secret::looks_secret;
 use crate::text::{brief, pointer_segment};
 use crate::uri_template::UriTemplate;
-
-pub(super) fn text<'a>(definition: &'a Definition, key: &str) -> &'a str {
-    definition
-        .get(key)
-        .and_then(Value::as_str)
-        .unwrap_or_default()
-}
 
 pub(super) fn check(contract: &Contract, max_catalog_bytes: usize) -> Vec<Finding> {
     let mut all = Vec::new();
@@ -102,7 +97,7 @@ fn check_tool(tool: &Definition, findings: &mut Findings<'_>) {
             "it is both read-only and destructive",
         );
     }
-    let input = tool.get("inputSchema").unwrap_or(&Value::Null);
+    let input = member(tool, "inputSchema");
     if input["type"] != "object" {
         findings.add(
             &rules::INVALID_SCHEMA,

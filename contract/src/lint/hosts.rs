@@ -1,13 +1,10 @@
 //! Looking for the hazards that the named hosts have.
 
-use serde_json::Value;
-
-use super::definitions::text;
+use super::constructs::{Listed, spots};
+use super::finding::Finding;
 use super::reports::{HAZARDS, Hazard, Report, Test};
-use super::{Finding, unknown};
-use crate::model::{Contract, Definition};
-use crate::schema::walk::for_each_subschema;
-use crate::text::brief;
+use crate::model::{Contract, Definition, text};
+use crate::text::{brief, unknown};
 
 /// A program, or a model's API, that takes tools from MCP servers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,41 +33,6 @@ impl Host {
             .map(Self)
             .ok_or_else(|| unknown("host", name, Self::NAMES.into_iter()))
     }
-}
-
-/// A subschema, and how it was reached.
-pub(super) struct Spot<'a> {
-    pub(super) schema: &'a Value,
-    pub(super) root: &'a Value,
-    /// The keyword that holds it, which is empty for the root.
-    pub(super) under: &'a str,
-    pub(super) name: Option<&'a str>,
-    pub(super) at: String,
-}
-
-fn spots(root: &Value) -> Vec<Spot<'_>> {
-    let mut spots = vec![Spot {
-        schema: root,
-        root,
-        under: "",
-        name: None,
-        at: String::new(),
-    }];
-    let mut next = 0;
-    while let Some(spot) = spots.get(next) {
-        let (schema, at) = (spot.schema, spot.at.clone());
-        for_each_subschema(schema, |step, schema| {
-            spots.push(Spot {
-                schema,
-                root,
-                under: step.keyword,
-                name: step.name,
-                at: format!("{at}{step}"),
-            });
-        });
-        next += 1;
-    }
-    spots
 }
 
 pub(super) fn check(contract: &Contract, hosts: &[Host]) -> Vec<Finding> {
@@ -130,14 +92,6 @@ pub(super) fn check(contract: &Contract, hosts: &[Host]) -> Vec<Finding> {
         }
     }
     findings
-}
-
-/// A tool, as one host would list it.
-pub(super) struct Listed<'a> {
-    pub(super) tool: &'a Definition,
-    pub(super) index: usize,
-    pub(super) server: &'a str,
-    pub(super) host: &'a str,
 }
 
 fn finding(

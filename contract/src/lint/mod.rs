@@ -17,16 +17,15 @@
 
 mod constructs;
 mod definitions;
+mod finding;
 mod hosts;
 mod reports;
 mod rules;
 mod schemas;
 
-use std::fmt;
-
+pub use finding::Finding;
 pub use hosts::Host;
 
-use self::rules::Rule;
 use crate::mend::{Flaw, Mend};
 use crate::model::Contract;
 use crate::text;
@@ -71,7 +70,7 @@ impl Linter {
         self.allowed.push(
             names
                 .find(|name| *name == rule)
-                .ok_or_else(|| unknown("rule", rule, Self::rule_names()))?,
+                .ok_or_else(|| text::unknown("rule", rule, Self::rule_names()))?,
         );
         Ok(self)
     }
@@ -113,63 +112,5 @@ impl Linter {
         findings.extend(hosts::check(contract, &self.hosts));
         findings.retain(|finding| !self.allowed.contains(&finding.rule));
         findings
-    }
-}
-
-fn unknown<'a>(noun: &str, given: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
-    let advice = match text::nearest(given, known.clone()) {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => format!("there are {}", known.collect::<Vec<_>>().join(", ")),
-    };
-    format!("there is no {noun} {}; {advice}", text::brief(given))
-}
-
-/// One thing to fix.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Finding {
-    /// The rule's name, by which it can be allowed.
-    pub rule: &'static str,
-    /// False for a warning. What a named host refuses is an error.
-    pub is_error: bool,
-    /// A JSON Pointer into [`Contract::to_value`].
-    pub pointer: String,
-    /// What is wrong.
-    pub message: String,
-    /// What to do about it.
-    pub fix: String,
-    /// The public reports that a finding for a host rests on, as GitHub's `owner/repo#number`.
-    pub sources: Vec<&'static str>,
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            rule,
-            pointer,
-            message,
-            fix,
-            ..
-        } = self;
-        let severity = if self.is_error { "error" } else { "warning" };
-        f.write_str(&text::printable(&format!(
-            "{severity}[{rule}] {pointer}: {message}; {fix}"
-        )))
-    }
-}
-
-/// Where the findings about one definition are collected.
-struct Findings<'a> {
-    all: &'a mut Vec<Finding>,
-    /// Such as `tool "search"`.
-    subject: String,
-    pointer: String,
-}
-
-impl Findings<'_> {
-    fn add(&mut self, rule: &Rule, suffix: &str, message: impl fmt::Display) {
-        let pointer = format!("{}{suffix}", self.pointer);
-        self.all
-            .push(rule.finding(pointer, format!("{}: {message}", self.subject)));
     }
 }

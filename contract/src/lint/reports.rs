@@ -4,7 +4,6 @@
 use serde_json::Value;
 
 use super::constructs::*;
-use super::hosts::{Listed, Spot};
 use crate::constraint::STANDARD_FORMATS;
 
 pub(super) struct Hazard {

@@ -1,6 +1,8 @@
 //! The rules about a contract's own mistakes.
 
-use super::Finding;
+use std::fmt;
+
+use super::finding::Finding;
 
 pub(super) struct Rule {
     pub(super) name: &'static str,
@@ -18,6 +20,22 @@ impl Rule {
             fix: self.fix.to_owned(),
             sources: Vec::new(),
         }
+    }
+}
+
+/// Where the findings about one definition are collected.
+pub(super) struct Findings<'a> {
+    pub(super) all: &'a mut Vec<Finding>,
+    /// Such as `tool "search"`.
+    pub(super) subject: String,
+    pub(super) pointer: String,
+}
+
+impl Findings<'_> {
+    pub(super) fn add(&mut self, rule: &Rule, suffix: &str, message: impl fmt::Display) {
+        let pointer = format!("{}{suffix}", self.pointer);
+        self.all
+            .push(rule.finding(pointer, format!("{}: {message}", self.subject)));
     }
 }
 

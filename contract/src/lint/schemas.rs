@@ -1,11 +1,11 @@
 //! The mistakes in a tool's schemas.
 
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value, json};
 
-use super::{Findings, rules};
+use super::rules::{self, Findings};
 use crate::constraint::BOUNDS;
 use crate::parts::{parts, refers_elsewhere};
+use crate::schema::subset::reference;
 use crate::schema::walk::{Step, for_each_descendant, for_each_subschema};
 use crate::schema::{Draft, Validator};
 use crate::text::{brief, nearest, pointer_segment};
@@ -211,11 +211,9 @@ impl<'r> Inspection<'_, '_, 'r> {
                     .map(|default| (at.to_owned(), default)),
             )
         });
-        let reference =
-            |at| json!({"$ref": format!("root#{}", utf8_percent_encode(at, NON_ALPHANUMERIC))});
         let properties: Map<_, _> = defaults
             .iter()
-            .map(|(at, _)| (at.clone(), reference(at)))
+            .map(|(at, _)| (at.clone(), reference("root", at)))
             .collect();
         let Ok(validator) = Validator::builder()
             .document("root", self.root)

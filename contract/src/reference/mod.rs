@@ -7,7 +7,7 @@ mod table;
 use serde_json::Value;
 
 use self::escape::{code, inline, paragraphs};
-use crate::model::{Contract, Definition, List};
+use crate::model::{self, Contract, Definition, List, member};
 use crate::uri_template::UriTemplate;
 
 /// Writes the reference. Text from the contract stays text: none of it becomes markup.
@@ -50,14 +50,11 @@ pub fn markdown(contract: &Contract) -> String {
 }
 
 fn text<'a>(definition: &'a Definition, key: &str) -> Option<&'a str> {
-    definition
-        .get(key)?
-        .as_str()
-        .filter(|text| !text.trim().is_empty())
+    Some(model::text(definition, key)).filter(|text| !text.trim().is_empty())
 }
 
 fn add_entry(list: List, definition: &Definition, blocks: &mut Vec<String>) {
-    let member = |key| definition.get(key).unwrap_or(&Value::Null);
+    let member = |key| member(definition, key);
     let identity = text(definition, list.identity()).unwrap_or_default();
     blocks.push(format!("### {}", code(identity)));
     let title = text(definition, "title")

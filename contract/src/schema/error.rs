@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::fault::{write_lines, write_located};
+use crate::fault::{write_lines, write_located};
 
 /// One mistake in a schema.
 #[derive(Clone, Debug, PartialEq, Eq)]

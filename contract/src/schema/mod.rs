@@ -18,20 +18,21 @@ pub(crate) mod check;
 mod compile;
 mod error;
 mod explain;
-mod fault;
 mod format;
 mod outline;
-mod part;
 #[doc(hidden)]
 pub mod plan;
 mod repair;
 #[cfg(feature = "sample")]
 pub mod sample;
+pub(crate) mod subset;
 pub(crate) mod types;
 mod validator;
+#[doc(hidden)]
 pub mod walk;
 
 pub use builder::{Draft, ValidatorBuilder};
 pub use error::{SchemaError, SchemaErrors};
-pub use fault::{Fault, Faults};
 pub use validator::Validator;
+
+pub use crate::fault::{Fault, Faults};

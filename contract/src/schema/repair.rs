@@ -45,7 +45,7 @@ impl Round {
 type Edits = BTreeMap<usize, Option<Value>>;
 
 #[derive(Default)]
-struct Draft {
+struct Progress {
     edits: Edits,
     /// The references already followed, with the value that they were followed for.
     followed: HashSet<(Id, usize)>,
@@ -76,50 +76,50 @@ pub(super) fn repaired(plan: &Plan, value: Json<'_>, round: Round) -> Option<Doc
 
 impl<'v> Repairer<'_, 'v> {
     fn edits(&mut self, id: Id, value: Json<'v>) -> Edits {
-        let mut draft = Draft::default();
-        self.node(id, value, &mut draft);
-        draft.edits
+        let mut progress = Progress::default();
+        self.node(id, value, &mut progress);
+        progress.edits
     }
 
-    fn node(&mut self, id: Id, value: Json<'v>, draft: &mut Draft) {
+    fn node(&mut self, id: Id, value: Json<'v>, progress: &mut Progress) {
         if let Some(text) = value.as_str() {
-            return self.string(id, value, text, draft);
+            return self.string(id, value, text, progress);
         }
         if value.size() > 1 && self.checker.refusal.is_none() && self.checker.enter(value) {
             for rule in self.checker.plan.rules_of(id) {
-                self.rule(id, rule, value, draft);
+                self.rule(id, rule, value, progress);
             }
             self.checker.leave();
         }
     }
 
-    fn rule(&mut self, id: Id, rule: &Rule, value: Json<'v>, draft: &mut Draft) {
+    fn rule(&mut self, id: Id, rule: &Rule, value: Json<'v>, progress: &mut Progress) {
         match *rule {
-            Rule::Also(other) if draft.followed.insert((other, value.address())) => {
-                self.node(other, value, draft)
+            Rule::Also(other) if progress.followed.insert((other, value.address())) => {
+                self.node(other, value, progress)
             }
             Rule::PrefixItems(schemas) => {
                 for (&schema, item) in self.checker.plan.list(schemas).iter().zip(value.items()) {
-                    self.node(schema, item, draft);
+                    self.node(schema, item, progress);
                 }
             }
             Rule::Items(skipped, schema) => {
                 for item in value.items().skip(skipped as usize) {
-                    self.node(schema, item, draft);
+                    self.node(schema, item, progress);
                 }
             }
-            Rule::Object(ref members) => self.members(members, value, draft),
+            Rule::Object(ref members) => self.members(members, value, progress),
             Rule::AnyOf(branches, tag) | Rule::OneOf(branches, tag)
                 if !self.checker.holds(id, rule, value) =>
             {
-                self.union(branches, tag, value, draft);
+                self.union(branches, tag, value, progress);
             }
-            _ if self.round == Round::Conditional => self.conditional(id, rule, value, draft),
+            _ if self.round == Round::Conditional => self.conditional(id, rule, value, progress),
             _ => {}
         }
     }
 
-    fn conditional(&mut self, id: Id, rule: &Rule, value: Json<'v>, draft: &mut Draft) {
+    fn conditional(&mut self, id: Id, rule: &Rule, value: Json<'v>, progress: &mut Progress) {
         let rest = match *rule {
             Rule::UnevaluatedItems(schema) if value.is_array() => Some(schema),
             Rule::UnevaluatedProperties(schema) if value.is_object() => Some(schema),
@@ -127,40 +127,46 @@ impl<'v> Repairer<'_, 'v> {
         };
         if let Some(schema) = rest {
             for child in self.checker.unevaluated(id, value) {
-                self.node(schema, child, draft);
+                self.node(schema, child, progress);
             }
         } else if let Some(schema) = self.checker.consequence(rule, value) {
-            self.node(schema, value, draft);
+            self.node(schema, value, progress);
         }
     }
 
-    fn members(&mut self, members: &Members, object: Json<'v>, draft: &mut Draft) {
+    fn members(&mut self, members: &Members, object: Json<'v>, progress: &mut Progress) {
         for (key, value) in object.members() {
             if value.is_null()
                 && let Some(property) = self.checker.plan.find(members.named, key)
                 && property.role == Role::Optional
                 && !self.checker.accepts(property.schema, value)
             {
-                draft.edits.insert(value.address(), None);
+                progress.edits.insert(value.address(), None);
             }
             for schema in self.checker.schemas_of(members, key, value) {
-                self.node(schema, value, draft);
+                self.node(schema, value, progress);
             }
         }
     }
 
-    fn union(&mut self, branches: Span, tag: Option<Tag>, value: Json<'v>, draft: &mut Draft) {
+    fn union(
+        &mut self,
+        branches: Span,
+        tag: Option<Tag>,
+        value: Json<'v>,
+        progress: &mut Progress,
+    ) {
         if let Some(named) = self.checker.plan.tagged_branch(tag, value) {
             return named
                 .into_iter()
-                .for_each(|branch| self.node(branch, value, draft));
+                .for_each(|branch| self.node(branch, value, progress));
         }
         let question = (branches, value.address());
         if !self.unions.contains_key(&question) {
             let edits = self.best_repair(branches, value);
             self.unions.insert(question, Rc::new(edits));
         }
-        draft.edits.extend(Edits::clone(&self.unions[&question]));
+        progress.edits.extend(Edits::clone(&self.unions[&question]));
     }
 
     /// The smallest repair that satisfies a branch, unless another is as small.
@@ -199,7 +205,7 @@ impl<'v> Repairer<'_, 'v> {
             .verdict(id, document.root())
     }
 
-    fn string(&mut self, id: Id, value: Json<'v>, text: &str, draft: &mut Draft) {
+    fn string(&mut self, id: Id, value: Json<'v>, text: &str, progress: &mut Progress) {
         let types = self.checker.plan.node(id).types;
         let closed = if self.is_unpacked {
             types::ARRAY | types::OBJECT
@@ -228,7 +234,7 @@ impl<'v> Repairer<'_, 'v> {
         // Where a string could have passed, its own fault is the one to tell.
         if types & types::STRING == 0 || self.would_pass(id, &replacement) {
             let replacement = serde_json::to_value(replacement).expect("JSON serializes");
-            draft.edits.insert(value.address(), Some(replacement));
+            progress.edits.insert(value.address(), Some(replacement));
         }
     }
 }

@@ -86,3 +86,17 @@ fn is_relative_json_pointer(text: &str) -> bool {
 fn leading_digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Format;
+    use crate::constraint::STANDARD_FORMATS;
+
+    #[test]
+    fn every_standard_format_is_asserted_and_takes_its_example() {
+        for name in STANDARD_FORMATS {
+            let format = Format::named(name).expect(name);
+            assert!(format.accepts(format.example()), "{name}");
+        }
+    }
+}

@@ -12,6 +12,7 @@
 mod mutation;
 mod scalars;
 mod schemas;
+mod sizes;
 mod values;
 
 use serde_json::Value;

@@ -52,7 +52,7 @@ impl fmt::Display for Fault {
     }
 }
 
-pub(super) fn write_located(
+pub(crate) fn write_located(
     f: &mut fmt::Formatter<'_>,
     pointer: &str,
     message: &str,
@@ -72,8 +72,8 @@ impl std::error::Error for Fault {}
 /// The faults of a value, up to a cap. They are shown one a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Faults {
-    pub(super) listed: Vec<Fault>,
-    pub(super) has_more: bool,
+    pub(crate) listed: Vec<Fault>,
+    pub(crate) has_more: bool,
 }
 
 impl Faults {
@@ -116,7 +116,7 @@ impl fmt::Display for Faults {
     }
 }
 
-pub(super) fn write_lines(f: &mut fmt::Formatter<'_>, lines: &[impl fmt::Display]) -> fmt::Result {
+pub(crate) fn write_lines(f: &mut fmt::Formatter<'_>, lines: &[impl fmt::Display]) -> fmt::Result {
     for (index, line) in lines.iter().enumerate() {
         write!(f, "{}{line}", if index == 0 { "" } else { "\n" })?;
     }

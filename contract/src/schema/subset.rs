@@ -12,12 +12,10 @@ impl Validator {
     /// Checks all the subschemas at these JSON Pointers, with their references resolved in `document`.
     #[doc(hidden)]
     pub fn for_parts(document: &Value, pointers: &[impl AsRef<str>]) -> Result<Self, SchemaErrors> {
-        let parts = pointers.iter().map(|pointer| match document.pointer(pointer.as_ref()) {
-            Some(part) if !refers(part) => part.clone(),
-            _ => {
-                let segments = pointer.as_ref().split('/').map(|segment| utf8_percent_encode(segment, NON_ALPHANUMERIC).to_string());
-                json!({ "$ref": format!("{ADDRESS}#{}", segments.collect::<Vec<_>>().join("/")) })
-            }
+        let parts = pointers.iter().map(|pointer| {
+            let part = document.pointer(pointer.as_ref());
+            (part.filter(|part| !refers(part)).cloned())
+                .unwrap_or_else(|| reference(ADDRESS, pointer.as_ref()))
         });
         let mut schema = json!({ "allOf": parts.collect::<Vec<_>>() });
         if let Some(dialect) = document.get("$schema") {
@@ -32,6 +30,11 @@ impl Validator {
         }
         .build(&schema)
     }
+}
+
+/// A schema that refers to `pointer` in the document at `address`.
+pub(crate) fn reference(address: &str, pointer: &str) -> Value {
+    json!({ "$ref": format!("{address}#{}", utf8_percent_encode(pointer, NON_ALPHANUMERIC)) })
 }
 
 fn refers(schema: &Value) -> bool {
