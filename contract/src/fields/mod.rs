@@ -29,7 +29,6 @@ pub(crate) struct Field<'a> {
     /// The path of the enclosing field that has the same schema, whose insides are not repeated.
     pub(crate) repeats: Option<String>,
     /// Every place directly inside it is in the list.
-    #[cfg_attr(not(feature = "diff"), expect(dead_code))]
     pub(crate) is_listed_whole: bool,
 }
 
