@@ -49,7 +49,8 @@ pub struct Change {
     pub place: Place,
 }
 
-/// A JSON Pointer into [`Contract::to_value`] of one of the two contracts.
+/// A JSON Pointer into [`Contract::to_value`](crate::model::Contract::to_value) of one of
+/// the two contracts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Place {
     /// In the old contract.

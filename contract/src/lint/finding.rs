@@ -12,7 +12,7 @@ pub struct Finding {
     pub rule: &'static str,
     /// False for a warning. What a named host refuses is an error.
     pub is_error: bool,
-    /// A JSON Pointer into [`Contract::to_value`].
+    /// A JSON Pointer into [`Contract::to_value`](crate::model::Contract::to_value).
     pub pointer: String,
     /// What is wrong.
     pub message: String,
