@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use fluent_uri::{Iri, IriRef};
 use mcpwright_contract::schema::walk::for_each_subschema;
-use referencing::{Uri, uri};
 use serde_json::Value;
 
 use crate::pointer;
@@ -15,7 +15,7 @@ const UNNAMED: &str = "file:///unnamed/document";
 #[derive(Default)]
 pub struct References {
     is_draft_7: bool,
-    bases: HashMap<String, Uri<String>>,
+    bases: HashMap<String, Iri<String>>,
     resources: HashMap<String, String>,
     anchors: HashMap<(String, String), String>,
 }
@@ -26,13 +26,13 @@ impl References {
             is_draft_7: declares_draft_7(document),
             ..Self::default()
         };
-        let base = uri::from_str(UNNAMED).expect("the constant is a URI");
+        let base = Iri::parse(UNNAMED.to_owned()).expect("the constant is a URI");
         references.add_resource("", base);
         references.visit(document, String::new());
         references
     }
 
-    fn add_resource(&mut self, at: &str, base: Uri<String>) {
+    fn add_resource(&mut self, at: &str, base: Iri<String>) {
         self.resources.insert(base.to_string(), at.to_owned());
         self.bases.insert(at.to_owned(), base);
     }
@@ -66,12 +66,14 @@ impl References {
     }
 
     /// The absolute form of what stands before a reference's `#`, if anything does.
-    fn address(&self, from: &str, reference: &str) -> Option<Uri<String>> {
+    fn address(&self, from: &str, reference: &str) -> Option<Iri<String>> {
         let address = reference
             .split('#')
             .next()
             .filter(|address| !address.is_empty())?;
-        uri::resolve_against(&self.bases[self.resource_around(from)].borrow(), address).ok()
+        let base = &self.bases[self.resource_around(from)];
+        let absolute = IriRef::parse(address).ok()?.resolve_against(base).ok()?;
+        Some(absolute.normalize())
     }
 
     /// The pointer that a reference at `from` means, if it stays in this document.
@@ -95,4 +97,10 @@ pub fn declares_draft_7(schema: &Value) -> bool {
     schema["$schema"]
         .as_str()
         .is_some_and(|uri| uri.contains("draft-07"))
+}
+
+pub fn is_metaschema(reference: &str) -> bool {
+    reference
+        .split_once("://")
+        .is_some_and(|(_, rest)| rest.starts_with("json-schema.org/"))
 }

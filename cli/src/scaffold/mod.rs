@@ -24,7 +24,8 @@ pub fn files(
     origin: &Origin,
     inputs: &[Input],
 ) -> Result<Vec<(String, Vec<u8>)>, Failure> {
-    let (mut files, mut stubs, mut features) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut files, mut stubs) = (Vec::new(), Vec::new());
+    let (mut features, mut codegen_features) = (Vec::new(), Vec::new());
     let mut test_subjects = context! {};
     if !inputs.is_empty() {
         let module = inputs
@@ -40,14 +41,9 @@ pub fn files(
             .collect();
         let contract = load::contract(inputs)?.value;
         features.extend(has_tasks(&contract).then_some("tasks"));
-        features.extend(
-            contract
-                .tools
-                .iter()
-                .flat_map(Definition::values)
-                .any(refers_to_metaschema)
-                .then_some("metaschemas"),
-        );
+        let mut members = contract.tools.iter().flat_map(Definition::values);
+        codegen_features.extend(members.any(refers_to_metaschema).then_some("metaschemas"));
+        features.extend(&codegen_features);
         test_subjects = subjects_for_tests(&contract);
         files.push(contract_file(inputs, &contract));
     }
@@ -56,7 +52,7 @@ pub fn files(
         contract => files.first().map(|(path, _)| path.clone()),
         stubs,
         runtime => origin.dependency("", &features),
-        codegen => origin.dependency("codegen", &[]),
+        codegen => origin.dependency("codegen", &codegen_features),
         rust_version => env!("CARGO_PKG_RUST_VERSION"),
         own_workspace => folder.is_inside_workspace(),
         ..test_subjects

@@ -49,3 +49,15 @@ fn a_refusal_writes_nothing() {
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
 }
+
+#[test]
+fn a_reference_to_a_metaschema_turns_the_feature_on_in_both_dependencies() {
+    let folder = tempfile::tempdir().unwrap();
+    let schema = "{ type: object, not: { $ref: 'https://json-schema.org/draft/2020-12/schema' } }";
+    let made = run(
+        mcpwright(&["new", "a", "--from", "-"]).current_dir(&folder),
+        &format!("name: a\ninputSchema: {schema}"),
+    );
+    let manifest = fs::read_to_string(folder.path().join("a/Cargo.toml")).expect(&made.stderr);
+    assert_eq!(manifest.matches(r#"["metaschemas"]"#).count(), 2);
+}

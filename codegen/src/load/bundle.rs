@@ -10,7 +10,7 @@ use super::Loader;
 use super::source::Site;
 use crate::diagnostic::Diagnostic;
 use crate::pointer;
-use crate::references::References;
+use crate::references::{References, is_metaschema};
 
 /// Every reference in a copy becomes a pointer from the new root, so these have no use there.
 pub(crate) const DROPPED_IN_COPIES: [&str; 5] =
@@ -138,12 +138,6 @@ pub(super) fn local_path(from: &Site, address: &str) -> Result<PathBuf, Box<Diag
         true => Ok(path),
         false => Err(Diagnostic::error(format!("there is no file {}", path.display())).into()),
     }
-}
-
-fn is_metaschema(reference: &str) -> bool {
-    reference
-        .split_once("://")
-        .is_some_and(|(_, rest)| rest.starts_with("json-schema.org/"))
 }
 
 struct Bundle<'a> {

@@ -11,14 +11,16 @@ use mcpwright_contract::schema::Validator;
 use serde_json::{Map, Value};
 
 use super::source::Site;
-use super::{Loader, mend};
+use super::{Loader, mend, syntax};
 use crate::diagnostic::Diagnostic;
 use crate::pointer;
 
 /// For each kind of definition, the members that the protocol gives it.
 static MEMBERS: LazyLock<HashMap<String, (Value, Validator)>> = LazyLock::new(|| {
-    let kinds: Map<String, Value> =
-        serde_saphyr::from_str(include_str!("members.yaml")).expect("valid YAML");
+    let kinds = syntax::parse_yaml(include_str!("members.yaml")).map(|tree| tree.value);
+    let Ok(Value::Object(kinds)) = kinds else {
+        unreachable!("members.yaml holds an object");
+    };
     let compile = |(kind, schema): (String, Value)| {
         let validator = Validator::new(&schema).expect("a valid schema");
         (kind, (schema, validator))

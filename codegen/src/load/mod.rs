@@ -30,6 +30,7 @@ pub(crate) use self::bundle::DROPPED_IN_COPIES;
 use self::source::{Site, Sources};
 use crate::diagnostic::{Diagnostic, Error, Place, Severity};
 use crate::pointer;
+use crate::references::is_metaschema;
 
 /// Something to load.
 #[derive(Clone, Debug)]
@@ -223,10 +224,15 @@ impl Loader {
             .iter()
             .flat_map(|errors| errors.iter())
         {
-            self.report_at(
-                &format!("{at}{}", error.pointer),
-                Diagnostic::error(&error.message),
-            );
+            let mut found = Diagnostic::error(&error.message);
+            let culprit = schema.pointer(&error.pointer).and_then(Value::as_str);
+            if !cfg!(feature = "metaschemas")
+                && error.pointer.ends_with("/$ref")
+                && culprit.is_some_and(is_metaschema)
+            {
+                found = found.help("both `mcpwright` and `mcpwright-codegen` need that feature");
+            }
+            self.report_at(&format!("{at}{}", error.pointer), found);
         }
         Some(schema)
     }
