@@ -31,9 +31,9 @@ pub fn open_all(paths: &[impl AsRef<Path>]) -> Result<Vec<Input>, Failure> {
     paths.iter().map(|path| open(path.as_ref())).collect()
 }
 
-/// Loads one contract from these files, to report on it, and prints its warnings.
-pub fn contract(paths: &[impl AsRef<Path>]) -> Result<Loaded<Contract>, Failure> {
-    let loaded = load::contract_to_inspect(&open_all(paths)?)?;
+/// Loads a contract to report on it, and prints its warnings.
+pub fn contract(path: &Path) -> Result<Loaded<Contract>, Failure> {
+    let loaded = load::contract_to_inspect(&[open(path)?])?;
     terminal::report(&loaded.warnings);
     Ok(loaded)
 }

@@ -13,6 +13,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use self::outcome::{Failure, Status};
+
 /// Scaffold, generate and inspect MCP servers and their contracts.
 #[derive(Parser)]
 #[command(name = "mcpwright", version, after_help = AFTER_HELP)]
@@ -31,5 +33,12 @@ A FILE may be `-`, for standard input.
 Exit status: 0 fine, 1 a finding, 2 could not run.";
 
 fn main() -> ExitCode {
-    outcome::exit_code(Cli::parse().command.run())
+    match Cli::parse().command.run() {
+        Ok(Status::Fine) => ExitCode::SUCCESS,
+        Ok(Status::Finding) => ExitCode::from(1),
+        Err(Failure(error)) => {
+            terminal::report(error.diagnostics());
+            ExitCode::from(2)
+        }
+    }
 }

@@ -1,10 +1,6 @@
 //! How a command ends.
 
-use std::process::ExitCode;
-
 use mcpwright_codegen::{Diagnostic, Error};
-
-use crate::terminal;
 
 pub type Outcome = Result<Status, Failure>;
 
@@ -15,8 +11,18 @@ pub enum Status {
     Finding,
 }
 
+impl Status {
+    pub fn finding_if(has_finding: bool) -> Self {
+        if has_finding {
+            Self::Finding
+        } else {
+            Self::Fine
+        }
+    }
+}
+
 /// The command could not run.
-pub struct Failure(Error);
+pub struct Failure(pub Error);
 
 impl Failure {
     pub fn new(message: impl Into<String>) -> Self {
@@ -27,16 +33,5 @@ impl Failure {
 impl<E: Into<Error>> From<E> for Failure {
     fn from(error: E) -> Self {
         Self(error.into())
-    }
-}
-
-pub fn exit_code(outcome: Outcome) -> ExitCode {
-    match outcome {
-        Ok(Status::Fine) => ExitCode::SUCCESS,
-        Ok(Status::Finding) => ExitCode::from(1),
-        Err(Failure(error)) => {
-            terminal::report(error.diagnostics());
-            ExitCode::from(2)
-        }
     }
 }

@@ -1,9 +1,9 @@
 //! What the commands that report findings have in common.
 
-use mcpwright_codegen::{Diagnostic, Place, visible_json};
+use mcpwright_codegen::{Diagnostic, Place};
 use serde_json::{Value, json};
 
-use crate::outcome::{Failure, Outcome, Status};
+use crate::outcome::Failure;
 use crate::terminal;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -25,10 +25,6 @@ pub fn located(mut fields: Value, place: Option<Place>) -> Value {
     fields
 }
 
-pub fn print_json(report: &Value) -> Result<(), Failure> {
-    terminal::print(visible_json(&format!("{report:#}")))
-}
-
 pub fn print_diagnostic(diagnostic: &Diagnostic) -> Result<(), Failure> {
     terminal::print(format_args!("{diagnostic:#}\n"))
 }
@@ -36,12 +32,4 @@ pub fn print_diagnostic(diagnostic: &Diagnostic) -> Result<(), Failure> {
 /// Such as "1 error" or "2 errors".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-pub fn outcome(has_finding: bool) -> Outcome {
-    Ok(if has_finding {
-        Status::Finding
-    } else {
-        Status::Fine
-    })
 }

@@ -9,9 +9,9 @@ use serde_json::{Map, Value, json};
 
 use crate::ask::Ask;
 use crate::diagnostic::Diagnostic;
-use crate::emit::quoted;
 use crate::load::Loaded;
 use crate::names::{self, Scope};
+use crate::text::quoted;
 use crate::types::Root;
 
 pub struct Entry<'a> {
@@ -114,18 +114,15 @@ impl<'a> Planner<'a, '_> {
             format!("the {} {}", entry.list.noun(), quoted(entry.name)),
         );
         let stem = stem.trim_end_matches('_');
-        let mut add = |schema, member, role, stem: String, doc| {
-            let name = self.type_names.claim(&[format!(
-                "{}{role}",
-                names::type_name(&entry.method).trim_end_matches('_')
-            )]);
+        let mut add = |schema, member, role, inner_stem: String, doc| {
+            let name = self.type_names.claim(&[format!("{stem}{role}")]);
             let at = format!("{at}/{member}");
             self.roots.push(Root {
                 schema,
                 shared_name: self.loaded.shared_name(&at),
                 at,
                 name,
-                stem,
+                stem: inner_stem,
                 doc: Some(doc),
                 is_library: false,
             });

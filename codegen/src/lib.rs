@@ -8,7 +8,6 @@ mod generator;
 pub mod load;
 mod module;
 mod names;
-mod plan;
 mod pointer;
 mod references;
 mod text;
@@ -17,9 +16,9 @@ mod types;
 pub use ask::Ask;
 pub use diagnostic::{Diagnostic, Error, Place, Severity};
 pub use emit::Method;
+#[doc(hidden)]
+pub use emit::plan::emit as emit_plan;
 pub use generator::Generator;
 pub use module::Module;
-#[doc(hidden)]
-pub use plan::emit as emit_plan;
 #[doc(hidden)]
 pub use text::{printable_lines, visible_json};

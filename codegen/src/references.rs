@@ -11,6 +11,9 @@ use crate::pointer;
 /// The base of a document with no `$id`.
 const UNNAMED: &str = "file:///unnamed/document";
 
+/// Every reference in a bundled copy becomes a pointer from the new root, so these have no use there.
+pub const DROPPED_IN_COPIES: [&str; 5] = ["$id", "$schema", "$anchor", "$defs", "definitions"];
+
 /// A document's `$id`s and anchors, by pointer.
 #[derive(Default)]
 pub struct References {

@@ -25,3 +25,8 @@ pub fn visible_json(json: &str) -> String {
     }
     visible
 }
+
+/// A name from the contract, for a sentence of ours.
+pub fn quoted(name: &str) -> String {
+    format!("`{}`", name.replace(['`', '\n', '\r'], " "))
+}

@@ -88,11 +88,7 @@ impl Call {
                 }
             }
         }
-        Ok(if result["isError"] == true {
-            Status::Finding
-        } else {
-            Status::Fine
-        })
+        Ok(Status::finding_if(result["isError"] == true))
     }
 }
 

@@ -7,7 +7,7 @@ use mcpwright_contract::diff::{Change, Impact, Place, diff_mended};
 use mcpwright_contract::text::printable;
 use serde_json::{Value, json};
 
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Status};
 use crate::report::{self, Format};
 use crate::{input, terminal};
 
@@ -41,10 +41,7 @@ enum Class {
 
 impl Diff {
     pub fn run(self) -> Outcome {
-        let (old, new) = (
-            input::contract(&[&self.old])?,
-            input::contract(&[&self.new])?,
-        );
+        let (old, new) = (input::contract(&self.old)?, input::contract(&self.new)?);
         let found = diff_mended((&old.value, &old.mends), (&new.value, &new.mends));
         let mildest = match self.fail_on {
             Class::Breaking => Impact::Breaking,
@@ -61,7 +58,7 @@ impl Diff {
                 .changes()
                 .iter()
                 .map(|change| report::located(entry(change), place(change)));
-            report::print_json(
+            terminal::print_json(
                 &json!({"breaking": found.is_breaking(), "changes": Value::from_iter(changes)}),
             )?;
         } else {
@@ -75,12 +72,8 @@ impl Diff {
             }
             terminal::print(found.summary())?;
         }
-        report::outcome(
-            found
-                .changes()
-                .iter()
-                .any(|change| change.impact >= mildest),
-        )
+        let fails = |change: &Change| change.impact >= mildest;
+        Ok(Status::finding_if(found.changes().iter().any(fails)))
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Docs {
 
 impl Docs {
     pub fn run(self) -> Outcome {
-        let contract = input::contract(&[self.file])?;
+        let contract = input::contract(&self.file)?;
         terminal::print(reference::markdown(&contract.value).trim_end())?;
         Ok(Status::Fine)
     }

@@ -10,7 +10,7 @@ use mcpwright_contract::lint::{Finding, Host, Linter};
 use mcpwright_contract::model::Contract;
 use serde_json::{Value, json};
 
-use crate::outcome::{Failure, Outcome};
+use crate::outcome::{Failure, Outcome, Status};
 use crate::report::{self, Format};
 use crate::{input, terminal};
 
@@ -59,7 +59,7 @@ impl Lint {
         let warnings = findings.len() - errors;
         if self.format == Format::Json {
             let findings = Value::from_iter(findings.iter().map(|finding| entry(finding, &loaded)));
-            report::print_json(
+            terminal::print_json(
                 &json!({"errors": errors, "warnings": warnings, "findings": findings}),
             )?;
         } else {
@@ -72,7 +72,7 @@ impl Lint {
                 report::counted(warnings, "warning")
             ))?;
         }
-        report::outcome(errors > 0)
+        Ok(Status::finding_if(errors > 0))
     }
 
     fn linter(&self) -> Result<Linter, String> {

@@ -10,7 +10,7 @@ use mcpwright_contract::schema::{Faults, Validator};
 use mcpwright_contract::text::{nearest, printable};
 use serde_json::{Value, json};
 
-use crate::outcome::{Failure, Outcome};
+use crate::outcome::{Failure, Outcome, Status};
 use crate::report::{self, Format};
 use crate::{input, terminal};
 
@@ -51,9 +51,9 @@ impl Validate {
             }
         }
         if self.format == Format::Json {
-            report::print_json(&json!({"valid": !has_finding, "instances": entries}))?;
+            terminal::print_json(&json!({"valid": !has_finding, "instances": entries}))?;
         }
-        report::outcome(has_finding)
+        Ok(Status::finding_if(has_finding))
     }
 
     fn schema(&self) -> Result<Value, Failure> {

@@ -14,11 +14,6 @@ pub fn doc(text: Option<&str>) -> TokenStream {
     quote!(#(#[doc = #lines])*)
 }
 
-/// A name from the contract, for a sentence of ours.
-pub fn quoted(name: &str) -> String {
-    format!("`{}`", name.replace(['`', '\n', '\r'], " "))
-}
-
 fn lines(text: &str) -> Vec<String> {
     let text = printable_lines(
         &text

@@ -4,6 +4,7 @@ mod declarations;
 mod docs;
 mod enums;
 mod layout;
+pub mod plan;
 mod renames;
 mod routes;
 mod signatures;
@@ -17,12 +18,10 @@ use quote::quote;
 use serde_json::Value;
 
 use self::declarations::{SchemaItems, TypeWriter};
-pub use self::docs::quoted;
 pub use self::signatures::Method;
 use self::signatures::Signature;
 use crate::entries::Entry;
 use crate::names::{Scope, ident};
-use crate::plan;
 use crate::types::{Root, Types};
 
 /// The first line of every generated file, by which it is known as one.

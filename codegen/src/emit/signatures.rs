@@ -4,10 +4,11 @@ use mcpwright_contract::model::List;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::docs::{doc, quoted};
+use super::docs::doc;
 use super::layout;
 use crate::entries::{Entry, Question};
 use crate::names::ident;
+use crate::text::quoted;
 use crate::types::Root;
 
 /// A method that a user writes.

@@ -10,11 +10,7 @@ use super::Loader;
 use super::source::Site;
 use crate::diagnostic::Diagnostic;
 use crate::pointer;
-use crate::references::{References, is_metaschema};
-
-/// Every reference in a copy becomes a pointer from the new root, so these have no use there.
-pub(crate) const DROPPED_IN_COPIES: [&str; 5] =
-    ["$id", "$schema", "$anchor", "$defs", "definitions"];
+use crate::references::{DROPPED_IN_COPIES, References, is_metaschema};
 
 impl Loader {
     /// The schema at `site`, bundled. `at` is the pointer that it will have in the result.

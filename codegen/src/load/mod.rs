@@ -25,8 +25,6 @@ use mcpwright_contract::model::{Contract, List};
 use mcpwright_contract::schema::Validator;
 use serde_json::Value;
 
-pub(crate) use self::bundle::DROPPED_IN_COPIES;
-
 use self::source::{Site, Sources};
 use crate::diagnostic::{Diagnostic, Error, Place, Severity};
 use crate::pointer;

@@ -9,9 +9,8 @@ use serde_json::Value;
 
 use super::Root;
 use super::node::{Allowed, Key, Node};
-use crate::load::DROPPED_IN_COPIES;
 use crate::pointer;
-use crate::references::{References, declares_draft_7};
+use crate::references::{DROPPED_IN_COPIES, References, declares_draft_7};
 
 pub struct Document<'a> {
     pub(super) index: usize,
