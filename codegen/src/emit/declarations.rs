@@ -33,11 +33,9 @@ pub(super) struct Items {
 }
 
 impl TypeWriter<'_> {
-    pub fn all(&self) -> TokenStream {
+    pub fn all(&self) -> impl Iterator<Item = TokenStream> {
         let declared = self.types.declarations.iter().zip(&self.types.members);
-        declared
-            .map(|(declaration, members)| self.declaration(declaration, members))
-            .collect()
+        declared.map(|(declaration, members)| self.declaration(declaration, members))
     }
 
     fn declaration(&self, declaration: &Declaration, members: &[TokenStream]) -> TokenStream {

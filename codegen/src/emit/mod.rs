@@ -13,11 +13,11 @@ mod structs;
 use heck::ToShoutySnakeCase;
 use mcpwright_contract::model::{Contract, List};
 use mcpwright_contract::schema::Validator;
-use proc_macro2::TokenStream;
 use quote::quote;
 use serde_json::Value;
 
 use self::declarations::{SchemaItems, TypeWriter};
+use self::layout::{Layout, json_literal};
 pub use self::signatures::Method;
 use self::signatures::Signature;
 use crate::entries::Entry;
@@ -86,41 +86,18 @@ pub struct Parts<'a> {
     pub derives: &'a [syn::Path],
 }
 
+type Failure = Box<dyn std::error::Error>;
+
 /// The source text, and the methods of its `Handlers`.
-pub fn module(parts: &Parts<'_>) -> Result<(String, Vec<Method>), Box<dyn std::error::Error>> {
-    let schemas = schema_items(parts);
-    let served_entries = if parts.served.is_some() {
-        parts.entries
-    } else {
-        &[]
-    };
+pub fn module(parts: &Parts<'_>) -> Result<(String, Vec<Method>), Failure> {
+    let served_entries = parts.entries.iter().filter(|_| parts.served.is_some());
     let signatures: Vec<_> = served_entries
-        .iter()
         .flat_map(|entry| Signature::all(entry, parts.roots))
         .collect();
-    let interface = parts
-        .served
-        .map(|contract| routes::interface(contract, parts.entries, &signatures));
-    let wiring = parts
-        .served
-        .map(|_| routes::wiring(parts.entries, &schemas));
-    let route_imports = parts.served.map(|_| {
-        quote! {
-            use ::mcpwright::__private::generated::described_server;
-            use ::mcpwright::{Context, PromptResult, ResourceContents, Route, Routes, Server, ToolError, ToolResult};
-            use ::std::{future::Future, sync::Arc};
-        }
-    });
-    let types = TypeWriter {
-        types: parts.types,
-        schemas: &schemas,
-        derives: parts.derives,
-    }
-    .all();
-    let (validators, definitions) = (validators(parts.roots, &schemas)?, definitions(parts));
+    let mut layout = Layout::default();
     // An inner module sees none of the user's names. The lints that are allowed are those that a
     // contract's own names, sizes and numbers can set off.
-    let code = layout::format(quote! {
+    let head = quote! {
         #[allow(unused_imports)]
         pub use self::generated::*;
 
@@ -129,27 +106,42 @@ pub fn module(parts: &Parts<'_>) -> Result<(String, Vec<Method>), Box<dyn std::e
         #[allow(clippy::large_enum_variant, clippy::too_many_arguments, clippy::type_complexity)]
         #[allow(clippy::approx_constant, clippy::disallowed_names, clippy::enum_variant_names)]
         #[allow(clippy::len_without_is_empty, clippy::new_ret_no_self, clippy::wrong_self_convention)]
-        mod generated {
-            use ::mcpwright::__private::generated::{Part, present, read_json, read_variant};
-            use ::mcpwright::__private::serde::{self, Deserialize, Serialize};
-            use ::mcpwright::{Faults, Map, Value};
-            use ::std::{collections::BTreeMap, fmt};
-            #route_imports
-
-            #interface
-            #types
-            #wiring
-            #definitions
-            #validators
-        }
-    })?;
+        mod generated
+    };
+    layout.module(head, |layout| contents(layout, parts, &signatures))?;
+    let methods = signatures.iter().map(Signature::method);
     Ok((
-        format!("{MARK}\n\n{code}"),
-        signatures
-            .iter()
-            .map(Signature::method)
-            .collect::<Result<_, _>>()?,
+        format!("{MARK}\n\n{}", layout.into_text()),
+        methods.collect::<Result<_, _>>()?,
     ))
+}
+
+fn contents(
+    layout: &mut Layout,
+    parts: &Parts<'_>,
+    signatures: &[Signature],
+) -> Result<(), Failure> {
+    let schemas = schema_items(parts);
+    layout.items(quote! {
+        use ::mcpwright::__private::generated::{Part, present, read_json, read_variant};
+        use ::mcpwright::__private::serde::{self, Deserialize, Serialize};
+        use ::mcpwright::{Faults, Map, Value};
+        use ::std::{collections::BTreeMap, fmt};
+    })?;
+    if let Some(contract) = parts.served {
+        layout.items(routes::interface(contract, parts.entries, signatures))?;
+    }
+    let types = TypeWriter {
+        types: parts.types,
+        schemas: &schemas,
+        derives: parts.derives,
+    };
+    types.all().try_for_each(|items| layout.items(items))?;
+    if parts.served.is_some() {
+        routes::wiring(layout, parts.entries, &schemas)?;
+    }
+    definitions(layout, parts)?;
+    validators(layout, parts.roots, &schemas)
 }
 
 fn schema_items(parts: &Parts<'_>) -> Vec<SchemaItems> {
@@ -184,41 +176,31 @@ fn schema_items(parts: &Parts<'_>) -> Vec<SchemaItems> {
     items
 }
 
-fn definitions(parts: &Parts<'_>) -> TokenStream {
-    let libraries = parts
-        .roots
-        .iter()
-        .filter(|root| root.is_library)
-        .map(|root| ("SCHEMA", layout::json_literal(&root.schema)));
-    let listed =
-        |entry: &'_ Entry<'_>| layout::json_literal(&Value::Object(entry.definition.clone()));
-    let all = libraries.chain(
-        parts
-            .entries
-            .iter()
-            .map(|entry| (entry.constant.as_str(), listed(entry))),
-    );
-    let (names, texts): (Vec<_>, Vec<_>) = all.map(|(name, text)| (ident(name), text)).unzip();
-    quote! {
-        mod definitions {
-            #(pub const #names: &str = #texts;)*
-        }
-    }
+fn definitions(layout: &mut Layout, parts: &Parts<'_>) -> syn::Result<()> {
+    let libraries = parts.roots.iter().filter(|root| root.is_library);
+    let libraries = libraries.map(|root| ("SCHEMA", json_literal(&root.schema)));
+    let listed = parts.entries.iter().map(|entry| {
+        let definition = Value::Object(entry.definition.clone());
+        (entry.constant.as_str(), json_literal(&definition))
+    });
+    layout.module(quote!(mod definitions), |layout| {
+        libraries.chain(listed).try_for_each(|(name, text)| {
+            let name = ident(name);
+            layout.items(quote!(pub const #name: &str = #text;))
+        })
+    })
 }
 
-fn validators(
-    roots: &[Root],
-    schemas: &[SchemaItems],
-) -> Result<TokenStream, Box<dyn std::error::Error>> {
-    let names = schemas.iter().map(|items| &items.validator);
-    let plans = roots
-        .iter()
-        .map(|root| Validator::new(&root.schema).map(|validator| plan::emit(&validator)));
-    let plans = plans.collect::<Result<Vec<_>, _>>()?;
-    Ok(quote! {
+fn validators(layout: &mut Layout, roots: &[Root], schemas: &[SchemaItems]) -> Result<(), Failure> {
+    let head = quote! {
         /// The schemas, compiled.
-        pub mod validators {
-            #(pub static #names: ::mcpwright::Validator = #plans;)*
+        pub mod validators
+    };
+    layout.module(head, |layout| {
+        for (root, items) in roots.iter().zip(schemas) {
+            let (name, plan) = (&items.validator, plan::emit(&Validator::new(&root.schema)?));
+            layout.items(quote!(pub static #name: ::mcpwright::Validator = #plan;))?;
         }
+        Ok(())
     })
 }

@@ -5,7 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::declarations::SchemaItems;
-use super::layout::json_literal;
+use super::layout::{Layout, json_literal};
 use super::signatures::Signature;
 use crate::entries::{Entry, Question};
 use crate::names::ident;
@@ -25,6 +25,10 @@ pub fn interface(
     };
     let about = json_literal(&about.to_value());
     quote! {
+        use ::mcpwright::__private::generated::described_server;
+        use ::mcpwright::{Context, PromptResult, ResourceContents, Route, Routes, Server, ToolError, ToolResult};
+        use ::std::{future::Future, sync::Arc};
+
         /// What the server does. Each method can be written as an `async fn`, and gets input that
         /// has passed its schema.
         pub trait Handlers: Send + Sync + 'static {
@@ -72,23 +76,27 @@ pub fn interface(
 }
 
 /// A function for each entry, which makes its route.
-pub fn wiring(entries: &[Entry<'_>], schemas: &[SchemaItems]) -> TokenStream {
-    let functions = entries.iter().map(|entry| {
-        let (method, route) = (ident(&entry.method), route(entry, schemas));
-        let route = entry.questions.iter().fold(route, |route, Question { key, answer, .. }| quote!(__private::check_ask::<#answer>(#route, #key)));
-        quote!(pub fn #method(handlers: Arc<impl Handlers>) -> Route { #route })
-    });
-    quote! {
-        mod wiring {
+pub fn wiring(
+    layout: &mut Layout,
+    entries: &[Entry<'_>],
+    schemas: &[SchemaItems],
+) -> syn::Result<()> {
+    layout.module(quote!(mod wiring), |layout| {
+        layout.items(quote! {
             use ::mcpwright::__private::{self, Output, Start, TaskSupport};
             use ::mcpwright::{Kind, Route, ToolResult};
             use ::std::sync::Arc;
 
             use super::{Handlers, definitions, validators};
-
-            #(#functions)*
-        }
-    }
+        })?;
+        entries.iter().try_for_each(|entry| {
+            let (method, mut route) = (ident(&entry.method), route(entry, schemas));
+            for Question { key, answer, .. } in &entry.questions {
+                route = quote!(__private::check_ask::<#answer>(#route, #key));
+            }
+            layout.items(quote!(pub fn #method(handlers: Arc<impl Handlers>) -> Route { #route }))
+        })
+    })
 }
 
 fn route(entry: &Entry<'_>, schemas: &[SchemaItems]) -> TokenStream {

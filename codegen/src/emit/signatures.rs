@@ -5,7 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::docs::doc;
-use super::layout;
+use super::layout::Layout;
 use crate::entries::{Entry, Question};
 use crate::names::ident;
 use crate::text::quoted;
@@ -150,13 +150,15 @@ impl Signature {
             quote!(#unused: #outside)
         });
         let message = format!("{} is not implemented", self.subject);
-        let block = layout::format(quote! {
+        let mut layout = Layout::default();
+        layout.items(quote! {
             impl Stub {
                 async fn #name(&self, #(#parameters),*) -> Result<#output, ToolError> {
                     Err(ToolError::new(#message))
                 }
             }
         })?;
+        let block = layout.into_text();
         let lines: Vec<_> = block.lines().collect();
         Ok(Method {
             name: self.name.clone(),
