@@ -11,6 +11,7 @@ use crate::ask::Ask;
 use crate::diagnostic::Diagnostic;
 use crate::load::Loaded;
 use crate::names::{self, Scope};
+use crate::pointer;
 use crate::text::quoted;
 use crate::types::Root;
 
@@ -114,10 +115,15 @@ impl<'a> Planner<'a, '_> {
             format!("the {} {}", entry.list.noun(), quoted(entry.name)),
         );
         let stem = stem.trim_end_matches('_');
-        let mut add = |schema, member, role, inner_stem: String, doc| {
+        let mut add = |schema: Value, member, role, inner_stem: String, doc| {
             let name = self.type_names.claim(&[format!("{stem}{role}")]);
             let at = format!("{at}/{member}");
+            let shared_definitions = (schema["$defs"].as_object().into_iter().flatten())
+                .map(|(name, _)| pointer::child("/$defs", name))
+                .filter(|own| self.loaded.shared_name(&format!("{at}{own}")).is_some())
+                .collect();
             self.roots.push(Root {
+                shared_definitions,
                 schema,
                 shared_name: self.loaded.shared_name(&at),
                 at,

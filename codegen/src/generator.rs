@@ -178,6 +178,7 @@ impl Generator {
             stem,
             doc: None,
             shared_name: None,
+            shared_definitions: HashSet::new(),
             is_library: true,
         };
         self.finish(loaded, None, &[], &[root], type_names, Vec::new())

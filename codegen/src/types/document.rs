@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::Root;
 use super::node::{Allowed, Key, Node};
-use crate::pointer;
 use crate::references::{DROPPED_IN_COPIES, References, declares_draft_7};
+use crate::{names, pointer};
 
 pub struct Document<'a> {
     pub(super) index: usize,
@@ -21,6 +21,8 @@ pub struct Document<'a> {
     pub(super) root_name: Option<&'a str>,
     /// For a definition, the first document that has the same one.
     homes: HashMap<String, usize>,
+    /// What stands before the type's name, for a definition whose name means something else elsewhere.
+    prefixes: HashMap<&'a str, &'a str>,
     pub(super) allowed: RefCell<HashMap<*const Value, Allowed>>,
 }
 
@@ -42,6 +44,7 @@ impl<'a> Document<'a> {
             references: References::new(schema),
             is_draft_7: declares_draft_7(schema),
             homes: HashMap::new(),
+            prefixes: HashMap::new(),
             allowed: RefCell::default(),
         };
         let mut documents: Vec<_> = roots.iter().enumerate().map(new).collect();
@@ -50,6 +53,7 @@ impl<'a> Document<'a> {
             for document in &mut documents {
                 document.homes = seen.homes(document);
             }
+            add_prefixes(&mut documents, roots);
         }
         documents
     }
@@ -62,6 +66,29 @@ impl<'a> Document<'a> {
         }
     }
 
+    /// The name that a definition's type should have.
+    pub(super) fn type_name(&self, definition: &str) -> String {
+        let prefix = self.prefixes.get(definition).unwrap_or(&"");
+        format!("{prefix}{}", names::type_name(definition))
+    }
+
+    /// The name, the pointer and the schema of each top-level definition.
+    fn definitions(&self) -> impl Iterator<Item = (&'a str, String, &'a Value)> + use<'a> {
+        let schema = self.schema;
+        ["$defs", "definitions"]
+            .into_iter()
+            .flat_map(move |keyword| {
+                let held = schema[keyword].as_object().into_iter().flatten();
+                held.map(move |(name, schema)| {
+                    (
+                        name.as_str(),
+                        pointer::child(&format!("/{keyword}"), name),
+                        schema,
+                    )
+                })
+            })
+    }
+
     pub(super) fn key(&self, at: &Rc<str>) -> Key {
         let at = match self.root_name.filter(|_| definition_around(at).is_none()) {
             Some(name) => (pointer::child("/$defs", name) + at).into(),
@@ -69,6 +96,36 @@ impl<'a> Document<'a> {
         };
         let home = definition_around(&at).and_then(|at| self.homes.get(at));
         (home.copied().unwrap_or(self.index), at)
+    }
+}
+
+/// Where one name has several meanings, only a shared definition keeps it. Any other is named after
+/// the first by name of the roots that have it, so that their order does not matter.
+fn add_prefixes<'a>(documents: &mut [Document<'a>], roots: &'a [Root]) {
+    let mut meanings: HashMap<&str, HashMap<Key, &str>> = HashMap::new();
+    for (document, root) in documents.iter().zip(roots) {
+        let held = document.definitions().map(|(name, at, _)| {
+            let is_shared = root.shared_definitions.contains(&at);
+            (name, at, if is_shared { "" } else { &*root.stem })
+        });
+        let itself = document.root_name.map(|name| (name, String::new(), ""));
+        for (name, at, prefix) in held.chain(itself) {
+            let meaning = meanings
+                .entry(name)
+                .or_default()
+                .entry(document.key(&at.into()));
+            meaning
+                .and_modify(|first| *first = prefix.min(first))
+                .or_insert(prefix);
+        }
+    }
+    for document in documents {
+        for (name, at, _) in document.definitions() {
+            if meanings[name].len() > 1 {
+                let prefix = meanings[name][&document.key(&at.into())];
+                document.prefixes.insert(name, prefix);
+            }
+        }
     }
 }
 
@@ -99,10 +156,8 @@ impl SeenDefinitions {
             let text = *self.texts.entry((at.clone(), text)).or_insert(count);
             definitions.insert(at, (text, targets));
         };
-        for keyword in ["$defs", "definitions"] {
-            for (name, schema) in document.schema[keyword].as_object().into_iter().flatten() {
-                add(pointer::child(&format!("/{keyword}"), name), schema);
-            }
+        for (_, at, schema) in document.definitions() {
+            add(at, schema);
         }
         if let (Some(name), Some(root)) = (document.root_name, document.schema.as_object()) {
             let copied = root

@@ -18,7 +18,7 @@ mod unions;
 mod variants;
 mod view;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use proc_macro2::TokenStream;
 use serde_json::Value;
@@ -52,6 +52,8 @@ pub struct Root {
     pub doc: Option<String>,
     /// The name of the shared definition that it is a copy of.
     pub shared_name: Option<String>,
+    /// The pointers of its definitions that are copies of shared ones.
+    pub shared_definitions: HashSet<String>,
     /// Whether it is a file of its own, where every definition gets a type, used or not.
     pub is_library: bool,
 }

@@ -153,5 +153,5 @@ fn inherited(view: &View<'_>, key: &str, nodes: &[Node<'_>]) -> Option<Hint> {
         .find(|atom| atom.property(key).is_some())?
         .definition_name()?;
     (nodes.len() == 1 && view.definition.as_ref() != Some(&owner))
-        .then(|| Hint::new(names::type_name(&owner)))
+        .then(|| Hint::new(view.subject().document.type_name(&owner)))
 }

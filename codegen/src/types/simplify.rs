@@ -103,11 +103,8 @@ impl<'a> Simplifier<'a> {
         let defined = view
             .definition
             .as_deref()
-            .map(|name| Hint::new(names::type_name(name)));
-        let defined = defined.or_else(|| {
-            view.is_referred
-                .then(|| self.hint_at(&view.subject().pointer))
-        });
+            .map(|name| Hint::new(view.subject().document.type_name(name)));
+        let defined = defined.or_else(|| view.is_referred.then(|| self.hint_at(view.subject())));
         let hint = defined.as_ref().unwrap_or(hint);
         if let Some(custom) = self.replacement(&view, hint) {
             return custom;
@@ -140,13 +137,17 @@ impl<'a> Simplifier<'a> {
     }
 
     /// A subschema that others refer to is named after its own place, whichever is met first.
-    fn hint_at(&self, at: &str) -> Hint {
-        let (mut hint, mut segments) = (Hint::new(self.owner.clone()), pointer::segments(at));
+    fn hint_at(&self, node: &Node<'a>) -> Hint {
+        let (mut hint, mut segments) = (
+            Hint::new(self.owner.clone()),
+            pointer::segments(&node.pointer),
+        );
         while let Some(keyword) = segments.next() {
             hint = match keyword.as_str() {
-                "$defs" | "definitions" => {
-                    Hint::new(names::type_name(&segments.next().unwrap_or_default()))
-                }
+                "$defs" | "definitions" => Hint::new(
+                    node.document
+                        .type_name(&segments.next().unwrap_or_default()),
+                ),
                 "properties" => hint.inner(&segments.next().unwrap_or_default()),
                 "additionalProperties" => hint.inner("value"),
                 "items" => hint.item(),
@@ -186,10 +187,11 @@ impl<'a> Simplifier<'a> {
             .text("format")
             .filter(|_| view.kinds.is_scalar() && !view.kinds.is_mixed());
         let by_format = || self.replacements.formats.get_key_value(format.as_ref()?);
-        let (replaced, path) = self
-            .replacements
-            .types
+        let types = &self.replacements.types;
+        let by_definition = || types.get_key_value(&names::type_name(view.definition.as_ref()?));
+        let (replaced, path) = types
             .get_key_value(&hint.name)
+            .or_else(by_definition)
             .or_else(by_format)?;
         self.used_replacements.insert(replaced.clone());
         let is_same =

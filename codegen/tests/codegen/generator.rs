@@ -42,6 +42,43 @@ fn another_tool_renames_nothing() {
 }
 
 #[test]
+fn definitions_of_one_name_get_the_same_names_in_any_order() {
+    let using = |name| tool(name, json!({ "book": { "$ref": "#/$defs/Book" } }));
+    let definitions = |field: &str| json!({ "Book": { "type": "object", "properties": { field: { "enum": ["x"] } } } });
+    let defining = |name, field| {
+        let mut tool = using(name);
+        tool["inputSchema"]["$defs"] = definitions(field);
+        tool
+    };
+    let mut tools = [
+        defining("buy", "price"),
+        using("lend"),
+        defining("sell", "price"),
+        defining("write", "draft"),
+    ];
+    for _ in 0..tools.len() {
+        tools.rotate_left(1);
+        let mut names = type_names(&json!({ "$defs": definitions("title"), "tools": tools }));
+        names.retain(|name| !name.ends_with("Input"));
+        names.sort();
+        assert_eq!(
+            names.join(" "),
+            "Book BookTitle BuyBook BuyBookPrice WriteBook WriteBookDraft"
+        );
+    }
+}
+
+#[test]
+fn an_id_that_is_not_ascii_is_followed_to_its_type() {
+    let properties = json!({
+        "size": { "$id": "größe", "enum": ["s", "m"] },
+        "other": { "$ref": "größe" },
+    });
+    let code = generator(&tool("a", properties)).render().unwrap().code;
+    assert!(code.contains("pub other: Option<ASize>"), "{code}");
+}
+
+#[test]
 fn a_subschema_that_others_refer_to_is_named_after_its_place() {
     let properties = json!({
         "sort": { "type": "object", "properties": { "order": { "enum": ["up", "down"] } } },
