@@ -115,10 +115,10 @@ impl Loader {
             return;
         };
         for key in members.keys().cloned().collect::<Vec<_>>() {
-            let proper = if key.ends_with("meta") && key.len() <= 5 {
-                "_meta".to_owned()
-            } else {
-                key.to_lower_camel_case()
+            let proper = match key.as_str() {
+                "meta" => "_meta".to_owned(),
+                _ if key.starts_with(char::is_alphabetic) => key.to_lower_camel_case(),
+                _ => key.clone(),
             };
             let Some(known) = known["properties"].get(&proper) else {
                 continue;

@@ -126,3 +126,12 @@ fn harmless_habits_are_mended_with_a_warning() {
     assert_eq!(loaded.value.tools[0]["inputSchema"], served);
     assert_eq!(loaded.warnings.len(), 7);
 }
+
+#[test]
+fn a_member_that_only_resembles_a_known_one_is_served_unchanged() {
+    let tool = json!({ "name": "a", "inputSchema": { "type": "object" }, "_title": 1, "$description": null, "xmeta": 2 });
+    assert_eq!(
+        loaded("a.json", tool.to_string()).value.to_value()["tools"][0],
+        tool
+    );
+}
