@@ -108,6 +108,25 @@ fn validate_takes_a_bare_schema_that_refers_to_another_file() {
 }
 
 #[test]
+fn validate_takes_no_other_text_for_a_value() {
+    let check = |instance, text| {
+        let files = [
+            ("a.json", text),
+            ("s.json", r#"{"type": ["string", "array"]}"#),
+        ];
+        run(&format!("validate s.json {instance}"), &files)
+    };
+    assert_says(
+        check("a.json", "{}\n{}\n"),
+        2,
+        &["second value", "a.json:2:1"],
+    );
+    assert_says(check("-", "command not found\n"), 2, &["invalid JSON"]);
+    assert_says(check("-", "null\n"), 1, &["got null"]);
+    assert_says(check("-", "- YAML\n"), 0, &["valid"]);
+}
+
+#[test]
 fn validate_says_why_it_cannot_run() {
     let files = [
         ("cut.json", "{\"limit\": "),

@@ -142,10 +142,17 @@ pub fn schema(input: &Input) -> Result<Option<Loaded<Value>>, Error> {
     loader.finish(schema.unwrap_or_default()).map(Some)
 }
 
-/// Loads any JSON or YAML file, unchanged. Several documents in one file are read as an array.
+/// Loads the one value of any JSON or YAML file, unchanged.
 pub fn document(input: &Input) -> Result<Loaded<Value>, Error> {
     let mut loader = Loader::default();
     let value = loader.open(input).map(|file| {
+        if let Some(second) = file.second_document() {
+            let error = Diagnostic::error("this is a second value, and the file must hold one");
+            loader.report(
+                &second,
+                error.help("put them in an array, or each in a file of its own"),
+            );
+        }
         loader.origins.insert(String::new(), file.clone());
         file.value().clone()
     });

@@ -39,17 +39,10 @@ impl Source {
                 0..3,
             ));
         }
-        let is_json = match extension(path).as_str() {
-            "yaml" | "yml" => false,
-            other => {
-                EXTENSIONS.contains(&other)
-                    || text.content.trim_start().starts_with(['{', '[', '/'])
-            }
-        };
-        let parse = if is_json {
-            syntax::parse_json
-        } else {
-            syntax::parse_yaml
+        let parse = match extension(path).as_str() {
+            "yaml" | "yml" => syntax::parse_yaml,
+            other if EXTENSIONS.contains(&other) => syntax::parse_json,
+            _ => syntax::parse_either,
         };
         let tree = parse(&text.content).map_err(|error| fail(error.message, error.span))?;
         Ok(Self {
@@ -96,6 +89,11 @@ impl Site {
 
     pub fn value(&self) -> &Value {
         self.get().unwrap_or(&Value::Null)
+    }
+
+    /// The second document of the file, if it has several.
+    pub fn second_document(&self) -> Option<Self> {
+        self.source.tree.is_several.then(|| self.with_pointer("/1"))
     }
 
     pub fn place(&self) -> Place {

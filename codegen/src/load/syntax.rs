@@ -46,13 +46,22 @@ impl Spans {
 pub(super) struct Tree {
     pub value: Value,
     pub spans: Spans,
+    /// Whether the value is an array only because the file has several documents.
+    pub is_several: bool,
 }
 
 impl Tree {
     fn leaf(value: impl Into<Value>) -> Self {
         Self {
             value: value.into(),
-            spans: Spans::default(),
+            ..Self::default()
+        }
+    }
+
+    fn object(members: Map<String, Value>, spans: Spans) -> Self {
+        Self {
+            spans,
+            ..Self::leaf(members)
         }
     }
 
@@ -65,6 +74,7 @@ impl Tree {
         Self {
             value: values.collect(),
             spans,
+            is_several: false,
         }
     }
 
@@ -76,7 +86,10 @@ impl Tree {
                 span: 0..0,
             }),
             1 => Ok(documents.remove(0)),
-            _ => Ok(Self::array(documents)),
+            _ => Ok(Self {
+                is_several: true,
+                ..Self::array(documents)
+            }),
         }
     }
 
@@ -84,6 +97,18 @@ impl Tree {
         self.spans.own = span;
         self
     }
+}
+
+/// For a text with no extension to go by. YAML takes any line of words for a string, so it is
+/// believed only where it finds an object or an array.
+pub(super) fn parse_either(text: &str) -> Result<Tree, SyntaxError> {
+    if text.trim_start().starts_with(['{', '[', '/']) {
+        return parse_json(text);
+    }
+    parse_json(text).or_else(|not_json| match parse_yaml(text)? {
+        tree if tree.value.is_object() || tree.value.is_array() => Ok(tree),
+        _ => Err(not_json),
+    })
 }
 
 pub(super) fn parse_json(text: &str) -> Result<Tree, SyntaxError> {
@@ -161,10 +186,7 @@ fn from_ast(node: ast::Value<'_>, offset: usize, depth: usize) -> Result<Tree, S
                 members.insert(key.clone(), child.value);
                 spans.children.insert(key, child.spans);
             }
-            Tree {
-                value: members.into(),
-                spans,
-            }
+            Tree::object(members, spans)
         }
     };
     Ok(tree.spanning(span))
@@ -265,9 +287,6 @@ impl<'de> Visitor<'de> for TreeVisitor {
             members.insert(key.value.clone(), child.value);
             spans.children.insert(key.value, child.spans);
         }
-        Ok(Tree {
-            value: members.into(),
-            spans,
-        })
+        Ok(Tree::object(members, spans))
     }
 }
