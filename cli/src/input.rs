@@ -1,5 +1,6 @@
 //! File arguments, where `-` is standard input.
 
+use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,7 +14,7 @@ use crate::terminal;
 pub fn open(path: &Path) -> Result<Input, Failure> {
     static STDIN_IS_READ: AtomicBool = AtomicBool::new(false);
     if path != Path::new("-") {
-        return Ok(path.into());
+        return Ok(read_pipe(path).unwrap_or_else(|| path.into()));
     }
     if STDIN_IS_READ.swap(true, Ordering::Relaxed) {
         return Err(Failure::new(
@@ -25,6 +26,20 @@ pub fn open(path: &Path) -> Result<Input, Failure> {
         Ok(_) => Ok(Input::bytes("stdin", bytes)),
         Err(error) => Err(Failure::new(format!("cannot read standard input: {error}"))),
     }
+}
+
+/// A command may load its input twice, and a pipe, as from `<(…)`, can be read once.
+fn read_pipe(path: &Path) -> Option<Input> {
+    let kind = fs::metadata(path).ok()?;
+    (!kind.is_file() && !kind.is_dir()).then(|| read(path))?
+}
+
+/// `None` leaves it to the loader to say why the file cannot be read.
+pub fn read(path: &Path) -> Option<Input> {
+    Some(Input::bytes(
+        path.display().to_string(),
+        fs::read(path).ok()?,
+    ))
 }
 
 pub fn open_all(paths: &[impl AsRef<Path>]) -> Result<Vec<Input>, Failure> {

@@ -101,11 +101,8 @@ fn input_schema(contract: &Contract, name: Option<&str>) -> Result<Value, Failur
 }
 
 fn check(validator: &Validator, mut input: Input) -> Result<Refusal, Failure> {
-    // A pipe can be read only once.
-    if let Input::Path(path) = &input
-        && let Ok(bytes) = std::fs::read(path)
-    {
-        input = Input::bytes(path.display().to_string(), bytes);
+    if let Input::Path(path) = &input {
+        input = input::read(path).unwrap_or(input);
     }
     // Plain JSON that is valid needs no places, which are most of the cost of loading.
     if let Input::Bytes { bytes, .. } = &input

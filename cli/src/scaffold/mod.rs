@@ -123,10 +123,10 @@ fn contract_file(inputs: &[Input], contract: &Contract) -> (String, Vec<u8>) {
         let [Input::Path(path)] = inputs else {
             return None;
         };
-        let (name, bytes) = (
-            format!("contract.{}", path.extension()?.to_str()?),
-            std::fs::read(path).ok()?,
-        );
+        // The name is written into Rust and Markdown.
+        let is_plain = |extension: &&str| extension.chars().all(|c| c.is_ascii_alphanumeric());
+        let name = format!("contract.{}", path.extension()?.to_str().filter(is_plain)?);
+        let bytes = std::fs::read(path).ok()?;
         let copy = load::contract(&[Input::bytes(&name, bytes.clone())]).ok()?;
         (copy.value == *contract && copy.warnings.is_empty() && copy.paths.is_empty())
             .then_some((name, bytes))

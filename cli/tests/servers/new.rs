@@ -61,3 +61,27 @@ fn a_reference_to_a_metaschema_turns_the_feature_on_in_both_dependencies() {
     let manifest = fs::read_to_string(folder.path().join("a/Cargo.toml")).expect(&made.stderr);
     assert_eq!(manifest.matches(r#"["metaschemas"]"#).count(), 2);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_contract_may_come_from_the_path_of_a_pipe() {
+    let folder = tempfile::tempdir().unwrap();
+    let made = run(
+        mcpwright(&["new", "a", "--from", "/dev/stdin"]).current_dir(&folder),
+        "name: a\ninputSchema: { type: object }",
+    );
+    assert_eq!(made.status, 0, "{}", made.stderr);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_extension_of_a_file_does_not_become_code() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.b\"c"), r#"{"tools": []}"#).unwrap();
+    run(
+        mcpwright(&["new", "a", "--from", "a.b\"c"]).current_dir(&folder),
+        "",
+    );
+    let script = fs::read_to_string(folder.path().join("a/build.rs")).unwrap();
+    assert!(script.contains(r#"("contract.json")"#), "{script}");
+}
