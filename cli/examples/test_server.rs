@@ -31,7 +31,7 @@ async fn order(
 #[mcp_tool(task = "required")]
 async fn brew(task: Task) -> Result<String, ToolError> {
     task.ask::<Confirmed>(Confirm::new("Brew?")).await?;
-    Ok("brewed\u{1b}[2J".to_owned())
+    Ok("brewed\t\u{1b}[2J".to_owned())
 }
 
 fn main() -> ExitCode {

@@ -4,11 +4,12 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Message, Renderer, Snippet};
+use mcpwright_contract::text::printable;
 
 use crate::text::printable_lines;
 
-/// How many bytes of a long line are shown after a place's start.
+/// How many bytes of a long line are shown on each side of a place's start.
 const CONTEXT: usize = 100;
 
 /// The text of a file, under the name that messages give it.
@@ -72,18 +73,37 @@ impl Place {
         self.text.line_starts[self.line() - 1]
     }
 
-    /// The first line only, and of a minified file only what is near.
-    fn annotate<'a>(&'a self, group: Group<'a>) -> Group<'a> {
+    /// Renders `group` with the first line only, and of a minified file only what is near.
+    fn render<'a>(
+        &'a self,
+        group: Group<'a>,
+        help: Option<Message<'a>>,
+        renderer: &Renderer,
+    ) -> String {
         let (content, start) = (&self.text.content, self.span.start);
-        let from = self.line_start();
+        let from = content
+            .ceil_char_boundary(start.saturating_sub(CONTEXT))
+            .max(self.line_start());
         let rest = &content[start..content.floor_char_boundary(start + CONTEXT)];
         let to = start + rest.find(['\r', '\n']).unwrap_or(rest.len());
-        let marked = start - from..self.span.end.min(to) - from;
-        let snippet = Snippet::source(&content[from..to])
-            .path(self.file())
+        let end = self.span.end.min(to);
+        let [before, marked, after] =
+            [from..start, start..end, end..to].map(|part| printable_lines(&content[part]));
+        let before = if from > self.line_start() {
+            format!("...{before}")
+        } else {
+            before
+        };
+        let span = before.len()..before.len() + marked.len();
+        let ending = |column| format!(":{}:{column}\n", self.line());
+        let counted = ending(before.chars().count() + 1);
+        let snippet = Snippet::source(before + &marked + &after)
+            .path(printable(self.file()))
             .line_start(self.line())
-            .annotation(AnnotationKind::Primary.span(marked));
-        group.element(snippet)
+            .annotation(AnnotationKind::Primary.span(span));
+        let shown = renderer.render(&[group.element(snippet).elements(help)]);
+        // The renderer counts the column in the text that it is given.
+        shown.replacen(&counted, &ending(self.column()), 1)
     }
 }
 
@@ -181,19 +201,17 @@ impl fmt::Display for Diagnostic {
         if let Some(rule) = &self.rule {
             title = title.id(rule);
         }
-        let mut group = Group::with_title(title);
-        if let Some(place) = &self.place {
-            group = place.annotate(group);
-        }
-        if let Some(help) = &self.help {
-            group = group.element(Level::HELP.message(printable_lines(help)));
-        }
+        let group = Group::with_title(title);
+        let help = (self.help.as_deref()).map(|help| Level::HELP.message(printable_lines(help)));
         let renderer = if f.alternate() {
             Renderer::styled()
         } else {
             Renderer::plain()
         };
-        f.write_str(&renderer.render(&[group]))
+        f.write_str(&match &self.place {
+            Some(place) => place.render(group, help, &renderer),
+            None => renderer.render(&[group.elements(help)]),
+        })
     }
 }
 

@@ -2,9 +2,15 @@
 
 use mcpwright_contract::text::printable;
 
-/// Text from a contract or a server, safe for a terminal, with its lines kept apart.
+/// Text from a contract or a server, safe for a terminal, with its lines and its tabs.
 pub fn printable_lines(text: &str) -> String {
-    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+    let line = |line: &str| {
+        line.split('\t')
+            .map(printable)
+            .collect::<Vec<_>>()
+            .join("\t")
+    };
+    text.lines().map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// The same JSON, with an escape for each control or invisible character in its strings.

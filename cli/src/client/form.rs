@@ -69,7 +69,7 @@ fn ask_field(name: &str, field: &Value, is_required: bool) -> Option<Option<Valu
                     repaired.map_or(typed, |repaired| repaired.root().to_value()),
                 ));
             }
-            Err(faults) => terminal::note(faults),
+            Err(faults) => terminal::note(printable_lines(&faults.to_string())),
         }
     }
 }

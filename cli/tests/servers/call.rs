@@ -43,7 +43,7 @@ fn a_task_is_awaited_and_its_text_stays_text() {
     for target in server.every_target() {
         let called = run(mcpwright(&["call", "brew"]).args(&target), "y\n");
         assert_eq!(
-            called.stdout, "brewed\\u{1b}[2J\n",
+            called.stdout, "brewed\t\\u{1b}[2J\n",
             "{target:?}: {}",
             called.stderr
         );

@@ -77,7 +77,7 @@ tools:
         (3, "refers to nothing"),
         (4, "never fetched"),
         (5, "no file"),
-        (6, ""),
+        (6, "itself"),
         (7, "dialect"),
         (8, "arguments are an object"),
         (9, "inputSchema"),
@@ -97,7 +97,7 @@ resourceTemplates: [{ name: t, uriTemplate: 'a://{open' }]
 ";
     assert_findings(
         &error("c.yaml", contract),
-        &[(1, "header"), (2, "scheme"), (3, "")],
+        &[(1, "header"), (2, "scheme"), (3, "closed")],
     );
 }
 
@@ -110,6 +110,22 @@ fn a_contract_cannot_steer_the_terminal_or_flood_it() {
     let shown = error("a.json", format!("[{tool}, {tool}]")).to_string();
     assert!(
         shown.contains("defined twice") && !shown.contains('\u{1b}') && shown.len() < 1000,
+        "{shown}"
+    );
+}
+
+#[test]
+fn a_snippet_cannot_steer_the_terminal() {
+    let shown = error("a\u{9b}.json", "[\"\u{9b}2J\", ?, \"\u{9b}\"]").to_string();
+    assert!(shown.contains("2J") && !shown.contains('\u{9b}'), "{shown}");
+}
+
+#[test]
+fn a_place_far_into_a_line_keeps_its_column() {
+    let text = format!("[\"{}\", ?]", "é".repeat(5000));
+    let shown = error("a.json", text).to_string();
+    assert!(
+        shown.contains("a.json:1:5006") && shown.contains("é\", ?]"),
         "{shown}"
     );
 }
