@@ -35,9 +35,8 @@ macro_rules! __gather {
                     $crate::__private::Recall::Waiting => {}
                     $crate::__private::Recall::Due => {
                         $(let $earlier = $earlier_slot.take().unwrap();)*
-                        let question: <$answer as $crate::FromAnswer>::Question = $question;
+                        $slot = $crate::__derive::pose::<$answer, _>(&mut $asks, $key, $fixed, $question)?;
                         $($earlier_slot = ::core::option::Option::Some($earlier);)*
-                        $slot = $asks.pose::<$answer>($key, $fixed, question)?;
                     }
                 }
             })*

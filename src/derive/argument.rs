@@ -9,8 +9,9 @@ use serde::de::DeserializeOwned;
 use super::deriver::{Describe, describe};
 use super::parameters::Layout;
 use super::presence::{Missing, Present};
+use crate::ask::{Asks, Halt};
 use crate::route::Call;
-use crate::{Context, Task};
+use crate::{Context, FromAnswer, Task};
 
 /// A type that a parameter can have.
 #[diagnostic::on_unimplemented(
@@ -112,6 +113,18 @@ impl OutsideUri for Context {}
 
 pub fn nameless<T: Nameless>() {}
 pub fn outside_uri<T: OutsideUri>() {}
+
+/// [`Asks::pose`], without naming `T::Question`: for a `T` that is no answer, the compiler would
+/// report each trait that the projection needs as an error of its own.
+#[inline]
+pub fn pose<T: FromAnswer<Question = Q>, Q>(
+    asks: &mut Asks,
+    key: &str,
+    is_fixed: bool,
+    question: Q,
+) -> Result<Option<T>, Halt> {
+    asks.pose(key, is_fixed, question)
+}
 
 /// What a parameter of type `&Self` is read as.
 pub trait Lend {

@@ -23,7 +23,7 @@ pub(crate) use deriver::form_schema;
 pub mod support {
     pub use {schemars, serde};
 
-    pub use super::argument::{Lend, nameless, outside_uri};
+    pub use super::argument::{Lend, nameless, outside_uri, pose};
     pub use super::flattened::Flattened;
     pub use super::function::{
         Entry, Function, hold_only_send_values_across_await, repeats, stand_in,

@@ -7,4 +7,7 @@ struct Plain;
 #[mcp_tool]
 async fn no_answer(#[ask(Form::new("Which?"))] plain: Plain) {}
 
+#[mcp_tool]
+async fn no_inner_answer(#[ask(Form::new("Which?"))] plain: Answer<Plain>) {}
+
 fn main() {}
