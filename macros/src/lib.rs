@@ -6,6 +6,7 @@ mod keywords;
 mod literal;
 mod options;
 mod routes;
+mod scope;
 mod serde;
 mod server;
 mod tokens;
@@ -93,4 +94,16 @@ pub fn mcp_server(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn routes(functions: TokenStream) -> TokenStream {
     routes::expand(functions.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro_derive(ScopedJsonSchema, attributes(schemars, serde, validate, garde))]
+pub fn scoped_json_schema(item: TokenStream) -> TokenStream {
+    scope::derive_json_schema(item.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn discard(_arguments: TokenStream, _item: TokenStream) -> TokenStream {
+    TokenStream::new()
 }

@@ -35,7 +35,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
         checks: Vec::new(),
     };
     expansion.container(&mut input);
-    let derives = derives(&input.attrs);
+    let derives = derives(&input.attrs, crate::tokens::mentions(item, "default"));
     let Expansion {
         errors,
         name,
@@ -51,7 +51,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
 }
 
 /// The derives that the type does not already have.
-fn derives(attributes: &[Attribute]) -> TokenStream {
+fn derives(attributes: &[Attribute], may_have_defaults: bool) -> TokenStream {
     let lists = attributes.iter().filter(|a| a.path().is_ident("derive"));
     let parse = Punctuated::<Path, Token![,]>::parse_terminated;
     let present: Vec<_> = (lists.filter_map(|list| list.parse_args_with(parse).ok()))
@@ -66,7 +66,10 @@ fn derives(attributes: &[Attribute]) -> TokenStream {
     let missing: Vec<_> = (wanted.into_iter())
         .filter(|(_, name)| !present.iter().any(|found| found == name))
         .collect();
-    let paths = missing.iter().map(|(owner, name)| {
+    let paths = missing.iter().map(|&(owner, name)| {
+        if owner == "schemars" && may_have_defaults {
+            return quote!(::mcpwright::__derive::ScopedJsonSchema);
+        }
         let (owner, name) = (format_ident!("{owner}"), format_ident!("{name}"));
         quote!(::mcpwright::__derive::#owner::#name)
     });

@@ -21,6 +21,7 @@ pub(crate) use deriver::form_schema;
 
 /// What the macros' expansions call. Not a public interface.
 pub mod support {
+    pub use mcpwright_macros::{ScopedJsonSchema, discard};
     pub use {schemars, serde};
 
     pub use super::argument::{Lend, nameless, outside_uri, pose};

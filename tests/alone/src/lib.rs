@@ -20,21 +20,21 @@ type Text = ::std::string::String;
 type Maybe<T> = ::core::option::Option<T>;
 type Outcome<T> = ::core::result::Result<T, mcpwright::ToolError>;
 
-// `Some` stays free here, as schemars writes it bare for a field with a default.
-mod defaults {
-    use super::{Maybe, Place, Text, mcp_type};
-
-    take_names!(Result Ok Err Option String Default From);
-
-    #[mcp_type]
-    #[serde(tag = "kind")]
-    pub struct Note {
-        #[schema(min_length = 1, default = "empty")]
-        #[serde(alias = "body")]
-        pub text: Text,
-        #[schema(flatten)]
-        place: Maybe<Place>,
-    }
+#[mcp_type]
+#[serde(tag = "kind")]
+struct Note {
+    #[schema(min_length = 1, default = "empty")]
+    #[serde(alias = "body")]
+    text: Text,
+    #[serde(default, skip_serializing_if = "Maybe::is_none")]
+    author: Maybe<Text>,
+    #[serde(
+        default,
+        serialize_with = "mcpwright::__derive::serde::Serialize::serialize"
+    )]
+    topic: Text,
+    #[schema(flatten)]
+    place: Maybe<Place>,
 }
 
 #[mcp_type]
@@ -45,7 +45,7 @@ struct Place {
 /// Its parameters have the names of the expansion's own variables.
 #[mcp_tool(read_only, timeout = "1s")]
 async fn route(
-    route: defaults::Note,
+    route: Note,
     inputs: &str,
     #[schema(default)] value: u8,
     callee: Maybe<u8>,
