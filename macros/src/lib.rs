@@ -30,6 +30,17 @@ use function::Kind;
 /// | Maps | `min_properties`, `max_properties` |
 /// | Any type | `enum`, `const`, `title`, `description`, `examples`, `deprecated`, `read_only`, `write_only` |
 /// | A named field or a parameter | `default`, `rename`, `flatten`, `header`, `not_secret` |
+///
+/// ```
+/// # use mcpwright::prelude::*;
+/// #[mcp_type]
+/// struct Page {
+///     /// How many notes to return.
+///     #[schema(minimum = 1, maximum = 100, default = 20)]
+///     limit: u32,
+///     cursor: Option<String>,
+/// }
+/// ```
 #[proc_macro_attribute]
 pub fn mcp_type(arguments: TokenStream, item: TokenStream) -> TokenStream {
     types::expand(arguments.into(), item.into()).into()
@@ -47,6 +58,16 @@ pub fn mcp_type(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// | `task = "optional"` or `"required"` | Runs as a task |
 ///
 /// A parameter takes a doc comment, and `#[schema(…)]` or `#[ask(question)]`.
+///
+/// ```
+/// # use mcpwright::prelude::*;
+/// /// Counts the words of a text.
+/// #[mcp_tool(read_only)]
+/// fn count_words(#[schema(min_length = 1)] text: &str) -> usize {
+///     text.split_whitespace().count()
+/// }
+/// assert_eq!(count_words("It stays a function"), 4);
+/// ```
 #[proc_macro_attribute]
 pub fn mcp_tool(arguments: TokenStream, item: TokenStream) -> TokenStream {
     function::expand(Kind::Tool, arguments.into(), item.into()).into()
@@ -66,6 +87,15 @@ pub fn mcp_tool(arguments: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// A parameter also takes `#[complete(function)]`, an `async fn(Completion) -> Vec<String>`.
 /// In an `#[mcp_server]` block, a function written as `Self::method` also gets `&self`.
+///
+/// ```
+/// # use mcpwright::prelude::*;
+/// /// One note, as Markdown.
+/// #[mcp_resource(uri = "notes://{id}", mime_type = "text/markdown")]
+/// fn note(id: usize) -> Option<&'static str> {
+///     ["Buy *milk*", "Water the plants"].get(id).copied()
+/// }
+/// ```
 #[proc_macro_attribute]
 pub fn mcp_resource(arguments: TokenStream, item: TokenStream) -> TokenStream {
     function::expand(Kind::Resource, arguments.into(), item.into()).into()
@@ -75,6 +105,15 @@ pub fn mcp_resource(arguments: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// The options are `name`, `title`, `description`, `icon`, `meta` and `scopes`, as for a tool.
 /// A parameter also takes `#[complete(function)]`, an `async fn(Completion) -> Vec<String>`.
+///
+/// ```
+/// # use mcpwright::prelude::*;
+/// /// Reviews code.
+/// #[mcp_prompt]
+/// fn review(code: &str, #[schema(default = 5)] findings: u8) -> String {
+///     format!("Name up to {findings} faults in:\n{code}")
+/// }
+/// ```
 #[proc_macro_attribute]
 pub fn mcp_prompt(arguments: TokenStream, item: TokenStream) -> TokenStream {
     function::expand(Kind::Prompt, arguments.into(), item.into()).into()
@@ -83,6 +122,21 @@ pub fn mcp_prompt(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// Makes the annotated methods of an `impl` block routes that share one value of its type.
 ///
 /// Pass that value, or an `Arc` of it, to `Server::with`.
+///
+/// ```
+/// # use mcpwright::prelude::*;
+/// struct Greeter(String);
+///
+/// #[mcp_server]
+/// impl Greeter {
+///     /// Greets someone.
+///     #[mcp_tool]
+///     fn greet(&self, name: &str) -> String {
+///         format!("{}, {name}!", self.0)
+///     }
+/// }
+/// Server::new("greeter", "1.0.0").with(Greeter("Hello".into()));
+/// ```
 #[proc_macro_attribute]
 pub fn mcp_server(arguments: TokenStream, item: TokenStream) -> TokenStream {
     server::expand(arguments.into(), item.into()).into()
@@ -91,6 +145,15 @@ pub fn mcp_server(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// The routes of annotated functions, in this order, for `Server::with`.
 ///
 /// Name each function by the path where it is defined, not through a `use`. An entry takes `#[cfg]`.
+///
+/// ```
+/// # use mcpwright::prelude::*;
+/// #[mcp_tool]
+/// fn ping() {}
+///
+/// let server = Server::new("pinger", "1.0.0").with(routes![ping]);
+/// assert_eq!(server.contract().unwrap()["tools"][0]["name"], "ping");
+/// ```
 #[proc_macro]
 pub fn routes(functions: TokenStream) -> TokenStream {
     routes::expand(functions.into()).into()
