@@ -28,17 +28,15 @@ impl ToTokens for Errors {
     }
 }
 
-/// "did you mean `x`?" if a name is close, and otherwise the whole list.
-pub fn suggest(wrong: &str, names: &[&str]) -> String {
+/// "did you mean `x`?" if a name is close.
+pub fn guess(wrong: &str, names: &[&str]) -> Option<String> {
     let plain = |name: &str| name.to_lowercase().replace('_', "");
-    let distances = names.iter().map(|name| {
-        (
-            strsim::damerau_levenshtein(&plain(wrong), &plain(name)),
-            name,
-        )
-    });
-    match distances.min_by_key(|&(distance, _)| distance) {
-        Some((distance, name)) if distance <= wrong.len() / 3 => format!("did you mean `{name}`?"),
-        _ => format!("write one of `{}`", names.join("`, `")),
-    }
+    let distance = |name: &str| strsim::damerau_levenshtein(&plain(wrong), &plain(name));
+    let nearest = names.iter().min_by_key(|name| distance(name))?;
+    (distance(nearest) <= wrong.len() / 3).then(|| format!("did you mean `{nearest}`?"))
+}
+
+/// A [`guess`], or else the whole list.
+pub fn suggest(wrong: &str, names: &[&str]) -> String {
+    guess(wrong, names).unwrap_or_else(|| format!("write one of `{}`", names.join("`, `")))
 }

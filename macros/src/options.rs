@@ -130,7 +130,7 @@ pub fn conditions(attributes: &[Attribute]) -> TokenStream {
     quote!(#(#conditions)*)
 }
 
-/// The doc comment as a constant expression, without the indentation that its lines share.
+/// The doc comment as a constant expression, without the space after each `///`.
 pub fn docs(attributes: &[Attribute]) -> TokenStream {
     let lines = attributes
         .iter()

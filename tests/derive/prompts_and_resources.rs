@@ -25,6 +25,9 @@ fn review(
     language: &str,
     #[schema(maximum = 5)] findings: Option<u8>,
     tone: Option<Tone>,
+    #[cfg(false)]
+    #[complete(languages)]
+    absent: String,
 ) -> String {
     format!("{language} {findings:?} {tone:?}")
 }

@@ -5,7 +5,7 @@ use syn::{Safety, Signature};
 
 use super::parameter::Passing;
 use super::{Function, Kind};
-use crate::errors::{Errors, suggest};
+use crate::errors::{Errors, guess};
 use crate::tokens;
 
 /// Whether the server can call a function with this signature at all.
@@ -106,9 +106,8 @@ impl Function {
             .iter()
             .filter(|variable| !names.iter().any(|name| name == *variable))
         {
-            let advice = Some(suggest(variable, &unused)).filter(|advice| advice.ends_with('?'));
-            let advice =
-                advice.unwrap_or_else(|| format!("add `{variable}: String` to the function"));
+            let advice = guess(variable, &unused)
+                .unwrap_or_else(|| format!("add `{variable}: String` to the function"));
             errors.at(
                 uri,
                 format!("the variable `{variable}` has no parameter; {advice}"),

@@ -32,7 +32,7 @@ impl Function {
         let kind = format_ident!("{}", ["Tool", "Resource", "Prompt"][self.kind as usize]);
         let (docs, members, output) = (&self.docs, self.members(), self.output_schema());
         let (handler, calls, hooks) = (self.handler(), &self.settings.calls, self.hooks());
-        let route = self.declare_questions(quote! {
+        let route = self.amended(quote! {
             ::mcpwright::__derive::Function {
                 kind: ::mcpwright::Kind::#kind,
                 docs: #docs,
@@ -181,20 +181,34 @@ impl Function {
         }
     }
 
-    fn hooks(&self) -> Vec<TokenStream> {
-        let options = self.settings.hooks.iter().map(|(method, function)| {
+    /// Adds what parameters give to the route. These are statements, so that each can have a `#[cfg]`.
+    fn amended(&self, route: TokenStream) -> TokenStream {
+        let name = hygienic("route");
+        let amendments = self.parameters.iter().filter_map(|parameter| {
+            let (conditions, ty, key) = (&parameter.conditions, &parameter.owned, parameter.key());
+            let amended = if parameter.question.is_some() {
+                // So that a bad form is found before the server serves.
+                let check = quote_spanned!(ty.span()=> ::mcpwright::__private::check_ask::<#ty>);
+                quote!(#check(#name, #key))
+            } else {
+                let completer = parameter.completer.as_ref();
+                let function = self.hook(completer.filter(|c| !c.to_token_stream().is_empty())?);
+                quote!(#name.complete(#key, #function))
+            };
+            Some(quote!(#conditions let #name = #amended;))
+        });
+        let amendments: TokenStream = amendments.collect();
+        if amendments.is_empty() {
+            return route;
+        }
+        quote!(let #name = #route; #amendments #name)
+    }
+
+    fn hooks(&self) -> impl Iterator<Item = TokenStream> {
+        self.settings.hooks.iter().map(|(method, function)| {
             let function = self.hook(function);
             quote!(.#method(#function))
-        });
-        let completers = self.parameters.iter().filter_map(|parameter| {
-            let completer = parameter
-                .completer
-                .as_ref()
-                .filter(|c| !c.to_token_stream().is_empty())?;
-            let (key, function) = (parameter.key(), self.hook(completer));
-            Some(quote!(.complete(#key, #function)))
-        });
-        options.chain(completers).collect()
+        })
     }
 
     /// An async function as it is, or `Self::method` bound to the state.

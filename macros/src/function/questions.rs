@@ -1,9 +1,8 @@
 //! `#[ask(…)]`: the questions that come before a body.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote};
 use syn::parse::Parser;
-use syn::spanned::Spanned;
 use syn::{Attribute, FnArg, Signature, parse_quote};
 
 use super::expand::{hygienic, state};
@@ -114,20 +113,6 @@ impl Function {
         let (binding, after) = (binding(answer), earlier.into_iter().map(binding));
         let (ty, key) = (&answer.owned, answer.key());
         quote!(#binding: #ty, key = #key, fixed = #is_fixed, after [#(#after),*] => { #(#borrows)* #this #question };)
-    }
-
-    /// Tells the route of each answer's type, so that a bad form is found before the server serves.
-    pub(super) fn declare_questions(&self, route: TokenStream) -> TokenStream {
-        if self.answers().next().is_none() {
-            return route;
-        }
-        let name = hygienic("route");
-        let declarations = self.answers().map(|answer| {
-            let (conditions, ty, key) = (&answer.conditions, &answer.owned, answer.key());
-            let check = quote_spanned!(ty.span()=> ::mcpwright::__private::check_ask::<#ty>);
-            quote!(#conditions let #name = #check(#name, #key);)
-        });
-        quote!(let #name = #route; #(#declarations)* #name)
     }
 }
 
