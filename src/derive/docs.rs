@@ -2,6 +2,10 @@
 
 use std::borrow::Cow;
 
+/// What rustdoc takes before the `@` of a link such as `[fn@run]`.
+const DISAMBIGUATORS: &str = "const constant derive enum field fn function macro method mod module \
+    prim primitive static struct trait tyalias type typealias union value variant";
+
 /// Replaces each link to a Rust item by its text. Web links and code stay as they are.
 pub(super) fn without_rustdoc_links(docs: &str) -> Cow<'_, str> {
     if !docs.contains('[') {
@@ -83,7 +87,10 @@ fn unprefixed<'a>(label: &'a str, kind: &str, name: &'a str) -> &'a str {
 
 fn is_rust_path(target: &str) -> bool {
     let path = target.trim_matches('`');
-    let path = path.split_once('@').map_or(path, |(_, path)| path);
+    let path = match path.split_once('@') {
+        Some((kind, path)) if DISAMBIGUATORS.split(' ').any(|known| known == kind) => path,
+        _ => path,
+    };
     let path = path.split_once('<').map_or(path, |(path, _)| path);
     let path = path.trim_end_matches("()").trim_end_matches('!');
     path.split("::").all(|segment| {
@@ -122,6 +129,7 @@ mod tests {
         for docs in [
             "In [0, 1], as rows[Index] is. [optional] [BETA] [",
             "See [the site](https://example.com/a) and [é](a.md).",
+            "See [the feed](https://example.com/@notes), as [user@host].",
             "See [Site].\n\n[Site]: https://example.com",
             "Write `[Unit]` or [a-z] or ` [",
             "```\nlet a = [Unit];\n```",
