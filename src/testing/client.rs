@@ -17,9 +17,10 @@ use crate::{Kind, Revision, RpcError, Server};
 /// How long [`Client::notification`] waits.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-/// A client connected to a server in this process, over the real dispatch and checks. Its store is in memory.
+/// A client connected to a server in this process, over the real dispatch and checks.
 ///
-/// Its methods panic when the server has mistakes, or asks a question that the script cannot answer.
+/// The store is in memory, unless the server names one. The methods panic when the server has mistakes,
+/// or asks a question that the script cannot answer.
 pub struct Client {
     pub(super) wire: Arc<Wire>,
     options: ClientBuilder,
