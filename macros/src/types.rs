@@ -205,7 +205,23 @@ impl Expansion {
             self.checks
                 .extend(checks.map(|check| quote!(#conditions #check)));
         }
-        note_aliases(&mut schema, note::FIELD_ALIASES, &serde);
+        if serde.has_any(&["with", "deserialize_with"]) && field.ident.is_some() {
+            let keep_null = quote!({
+                #[allow(unused_imports)]
+                use ::mcpwright::__derive::Unknown as _;
+                ::mcpwright::__derive::KeepNull(::mcpwright::__derive::Probe::<#ty>::IS_DOUBLE_OPTION)
+            });
+            field
+                .attrs
+                .push(parse_quote!(#[schemars(transform = #keep_null)]));
+        }
+        if note_aliases(&mut schema, note::FIELD_ALIASES, &serde)
+            && let Some(header) = schema.key("x-mcp-header")
+        {
+            let message =
+                "a value sent under an alias would have no header; remove `header` or the alias";
+            self.errors.at(header, message);
+        }
         attach(&mut schema, &mut field.attrs);
     }
 }

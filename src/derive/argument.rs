@@ -166,12 +166,14 @@ impl Inputs<'_> {
 
     /// Reads a `#[schema(flatten)]` parameter from the arguments that belong to no other.
     pub fn read_flattened<T: Argument + DeserializeOwned>(self, name: &str) -> Result<T, Fault> {
-        let (arguments, others) = (self.call.arguments(), self.layout.others(name));
-        let is_absent =
-            (arguments.members()).all(|(key, _)| others.iter().any(|other| other == key));
+        let arguments = self.call.arguments();
+        let share = self.layout.share(name).ok_or_else(|| missing(name))?;
+        let is_absent = !arguments.members().any(|(key, _)| share.includes(key));
         match is_absent.then(|| T::deserialize(Missing)) {
             Some(Ok(none)) => Ok(none),
-            _ => arguments.read_without(others).map(|Present(value)| value),
+            _ => arguments
+                .read_without(&share.others)
+                .map(|Present(value)| value),
         }
     }
 

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
-use super::object::{self, Object};
+use super::object::{self, Object, note};
 use super::portable::remove_null;
 
 /// `T`'s schema, but an `Option` is all or nothing.
@@ -33,6 +33,7 @@ pub(super) fn make_all_or_nothing(schema: &mut Object) {
     if !remove_null(schema) {
         return;
     }
+    forget_aliases(schema);
     let is_union = object::has(schema, "oneOf") || object::has(schema, "anyOf");
     if is_union || !object::is_type(schema, "object") {
         let present = object::take_assertions(schema);
@@ -50,5 +51,25 @@ pub(super) fn make_all_or_nothing(schema: &mut Object) {
     if !dependencies.is_empty() {
         // Of two flattened fields, schemars keeps both `allOf`s but only one `dependentRequired`.
         object::push(schema, "allOf", json!({"dependentRequired": dependencies}));
+    }
+}
+
+/// The schema cannot require "this name or its alias", and serde reads a missing field as `None` of the whole.
+fn forget_aliases(schema: &mut Object) {
+    for (keyword, value) in schema {
+        match (keyword.as_str(), value) {
+            ("properties", Value::Object(properties)) => {
+                for property in properties.values_mut().filter_map(Value::as_object_mut) {
+                    object::take(property, note::FIELD_ALIASES);
+                }
+            }
+            ("allOf" | "anyOf" | "oneOf", Value::Array(parts)) => {
+                parts
+                    .iter_mut()
+                    .filter_map(Value::as_object_mut)
+                    .for_each(forget_aliases);
+            }
+            _ => {}
+        }
     }
 }

@@ -4,7 +4,7 @@ use mcpwright_contract::constraint::constrained_type;
 use schemars::Schema;
 use schemars::transform::Transform;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::object::{self, Object, admits, note, set};
 
@@ -24,15 +24,16 @@ pub enum Literal<'a> {
 
 pub type Computed = Result<Value, serde_json::Error>;
 
+/// Through text, as `to_value` widens the `f32` 0.7 to 0.699999988.
 pub fn compute<T: Serialize>(value: T) -> Computed {
-    serde_json::to_value(value)
+    serde_json::from_str(&serde_json::to_string(&value)?)
 }
 
 impl Literal<'_> {
     pub(super) fn to_value(self) -> Computed {
         match self {
             Self::Bool(flag) => Ok(flag.into()),
-            Self::Integer(number) => compute(number),
+            Self::Integer(number) => serde_json::to_value(number),
             Self::Float(number) => Ok(number.into()),
             Self::Text(text) => Ok(text.into()),
             Self::List(items) => items.iter().map(|item| item.to_value()).collect(),
@@ -120,34 +121,4 @@ fn restrict(schema: &mut Object, mut values: Vec<Value>) -> Result<(), String> {
     }
     object::conjoin(schema, "enum".to_owned(), values.into());
     Ok(())
-}
-
-/// Adds the property that `#[serde(tag)]` on a struct writes, which schemars omits.
-pub struct StructTag {
-    pub key: &'static str,
-    pub value: &'static str,
-    pub is_read: bool,
-}
-
-impl Transform for StructTag {
-    fn transform(&mut self, schema: &mut Schema) {
-        let tag = json!({"type": "string", "enum": [self.value], note::STRUCT_TAG: self.is_read});
-        let schema = schema.ensure_object();
-        let properties = schema.entry("properties").or_insert_with(|| json!({}));
-        object::keywords_of(properties).shift_insert(0, self.key.to_owned(), tag);
-    }
-}
-
-/// Keeps an internally tagged variant open if its content adds nothing to the tag, as a `Value`
-/// does. It would otherwise be closed like a unit variant.
-pub fn keep_open(schema: &mut Schema) {
-    let schema = schema.ensure_object();
-    let properties = object::get(schema, "properties").and_then(Value::as_object);
-    let says_more = |keyword: &String| {
-        !["type", "properties", "required"].contains(&keyword.as_str())
-            && !object::is_annotation(keyword)
-    };
-    if properties.is_some_and(|properties| properties.len() == 1) && !schema.keys().any(says_more) {
-        set(schema, "additionalProperties", true);
-    }
 }

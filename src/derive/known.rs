@@ -26,8 +26,13 @@ impl<T: Known + ?Sized> Probe<T> {
     pub const TYPE: Option<JsonType> = Some(T::TYPE);
 }
 
+impl<T> Probe<Option<Option<T>>> {
+    pub const IS_DOUBLE_OPTION: bool = true;
+}
+
 pub trait Unknown {
     const TYPE: Option<JsonType> = None;
+    const IS_DOUBLE_OPTION: bool = false;
 }
 
 impl<T: ?Sized> Unknown for Probe<T> {}

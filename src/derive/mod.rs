@@ -12,6 +12,7 @@ mod keywords;
 mod known;
 mod narrow;
 mod object;
+mod omissions;
 mod parameters;
 mod portable;
 mod presence;
@@ -29,8 +30,9 @@ pub mod support {
     pub use super::function::{
         Entry, Function, hold_only_send_values_across_await, repeats, stand_in,
     };
-    pub use super::keywords::{Keywords, Literal, StructTag, compute, keep_open};
+    pub use super::keywords::{Keywords, Literal, compute};
     pub use super::known::{JsonType, Probe, Unknown};
+    pub use super::omissions::{KeepNull, StructTag, keep_open};
     pub use super::parameters::Parameter;
     pub use super::returns::{Shape, cases};
 }

@@ -125,14 +125,19 @@ pub(super) fn conjoin(schema: &mut Object, keyword: String, value: Value) {
     };
     match (keyword.as_str(), present, value) {
         (_, present, value) if *present == value => {}
-        (
-            "properties" | "patternProperties" | "dependentRequired",
-            Value::Object(present),
-            Value::Object(more),
-        ) => present.extend(more),
-        ("required" | "allOf" | note::MISTAKES, Value::Array(present), Value::Array(mut more)) => {
-            more.retain(|item| !present.contains(item));
-            present.extend(more);
+        ("properties" | "patternProperties", Value::Object(present), Value::Object(more)) => {
+            present.extend(more)
+        }
+        ("dependentRequired", Value::Object(present), Value::Object(more)) => {
+            for (name, needed) in more {
+                match (get_mut(present, &name), needed) {
+                    (Some(Value::Array(present)), Value::Array(more)) => unite(present, more),
+                    (_, needed) => set(present, &name, needed),
+                }
+            }
+        }
+        ("required" | "allOf" | note::MISTAKES, Value::Array(present), Value::Array(more)) => {
+            unite(present, more);
         }
         ("enum", Value::Array(present), Value::Array(others)) => {
             present.retain(|item| others.contains(item));
@@ -155,6 +160,11 @@ pub(super) fn conjoin(schema: &mut Object, keyword: String, value: Value) {
         (name, _, _) if is_annotation(name) => {}
         (name, _, value) => push(schema, "allOf", single(name, value)),
     }
+}
+
+fn unite(present: &mut Vec<Value>, mut more: Vec<Value>) {
+    more.retain(|item| !present.contains(item));
+    present.extend(more);
 }
 
 pub(super) fn conjoin_all(schema: &mut Object, other: Object) {

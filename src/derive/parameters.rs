@@ -39,15 +39,32 @@ impl<'a> Parameter<'a> {
 /// What a handler needs to know of its schemas.
 #[derive(Default)]
 pub(super) struct Layout {
-    /// Each flattened parameter, with the arguments that belong to other parameters.
-    flattened: Vec<(String, Vec<String>)>,
+    flattened: Vec<Share>,
     pub wraps_result: bool,
 }
 
 impl Layout {
-    pub fn others(&self, parameter: &str) -> &[String] {
-        let found = self.flattened.iter().find(|(name, _)| name == parameter);
-        found.map_or(&[], |(_, others)| others)
+    pub fn share(&self, parameter: &str) -> Option<&Share> {
+        self.flattened
+            .iter()
+            .find(|share| share.parameter == parameter)
+    }
+}
+
+/// Which arguments belong to a flattened parameter.
+pub(super) struct Share {
+    parameter: String,
+    own: Vec<String>,
+    /// The declared arguments of the other parameters.
+    pub others: Vec<String>,
+    /// Whether undeclared arguments are its own too, as a map's are.
+    is_open: bool,
+}
+
+impl Share {
+    pub fn includes(&self, argument: &str) -> bool {
+        let is_among = |names: &[String]| names.iter().any(|name| name == argument);
+        is_among(&self.own) || (self.is_open && !is_among(&self.others))
     }
 }
 
@@ -80,7 +97,7 @@ pub(super) fn input_schema(parameters: &[Parameter]) -> InputSchema {
         properties,
         required,
         rest,
-        flattened,
+        mut flattened,
         mut mistakes,
     } = root;
     let mut schema = object::single("type", "object");
@@ -90,17 +107,16 @@ pub(super) fn input_schema(parameters: &[Parameter]) -> InputSchema {
     let (schema, more) = deriver.finish(schema);
     mistakes.extend(more);
     let schema = Value::Object(schema);
-    let others = |own: Vec<String>| {
+    for share in &mut flattened {
         let all = schema["properties"]
             .as_object()
             .into_iter()
             .flat_map(Object::keys);
-        all.filter(|name| !own.contains(name)).cloned().collect()
-    };
-    let flattened = flattened
-        .into_iter()
-        .map(|(name, own)| (name, others(own)))
-        .collect();
+        share.others = all
+            .filter(|name| !share.own.contains(name))
+            .cloned()
+            .collect();
+    }
     InputSchema {
         schema,
         layout: Layout {
@@ -117,8 +133,7 @@ struct Root {
     required: Vec<Value>,
     /// The other keywords of flattened types.
     rest: Object,
-    /// Each flattened parameter, with its own arguments.
-    flattened: Vec<(String, Vec<String>)>,
+    flattened: Vec<Share>,
     mistakes: Vec<String>,
 }
 
@@ -174,7 +189,18 @@ impl Root {
             own.push(name.clone());
             self.insert(name, property);
         }
-        self.flattened.push((parameter.name.to_owned(), own));
+        let opens = |keyword| object::get(&schema, keyword).is_some_and(|rest| rest != false);
+        let openings = [
+            "additionalProperties",
+            "unevaluatedProperties",
+            "patternProperties",
+        ];
+        self.flattened.push(Share {
+            parameter: parameter.name.to_owned(),
+            is_open: own.is_empty() || openings.into_iter().any(opens),
+            own,
+            others: Vec::new(),
+        });
         self.required
             .extend(object::take_list(&mut schema, "required").unwrap_or_default());
         schema.retain(|keyword, _| {

@@ -269,3 +269,15 @@ fn constraints_reach_through_options_aliases_and_wrappers() {
     let name = json!({"anyOf": [{"type": "string", "minLength": 1, "enum": ["a", "b"]}, {"type": "null"}]});
     assert_eq!(output_of!(Checked)["properties"]["name"], name);
 }
+
+#[test]
+fn an_f32_is_advertised_as_it_is_written() {
+    const MOST: f32 = 0.7;
+    #[mcp_type]
+    struct Sampling {
+        #[schema(maximum = MOST, default = 0.1)]
+        temperature: f32,
+    }
+    let expected = json!({"type": "number", "maximum": 0.7, "default": 0.1});
+    assert_eq!(input_of!(Sampling)["properties"]["temperature"], expected);
+}

@@ -13,11 +13,13 @@ mod variants;
 
 use std::borrow::Cow;
 
+use mcpwright_contract::secret::NOT_SECRET;
 use serde_json::Value;
 
 use super::docs::without_rustdoc_links;
 use super::keywords::check_applies;
 use super::object::{self, Object, note};
+use super::omissions::KEEPS_NULL;
 
 pub(super) use nulls::remove_null;
 pub(super) use unions::fold_all_of;
@@ -115,11 +117,11 @@ impl Rewrite {
             *description = plain;
         }
         let unwanted: &[&str] = match self.purpose {
-            Purpose::Input => &["x-not-secret"],
-            Purpose::Output => &["x-not-secret", "x-mcp-header", "default"],
+            Purpose::Input => &[NOT_SECRET],
+            Purpose::Output => &[NOT_SECRET, "x-mcp-header", "default"],
             Purpose::Form => &["x-mcp-header"],
         };
-        for keyword in unwanted {
+        for keyword in unwanted.iter().chain(&[KEEPS_NULL]) {
             object::take(schema, keyword);
         }
     }

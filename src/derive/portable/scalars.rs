@@ -4,6 +4,7 @@ use mcpwright_contract::constraint::{BOUNDS, STANDARD_FORMATS};
 use serde_json::Value;
 
 use super::{Purpose, Rewrite};
+use crate::derive::keywords::compute;
 use crate::derive::narrow;
 use crate::derive::object::{self, Object, conjoin, get, note};
 
@@ -54,8 +55,11 @@ impl Rewrite {
             _ => None,
         };
         let pattern = pattern_of(format);
-        if format == "float" && self.purpose == Purpose::Input {
-            object::set(schema, narrow::F32, true);
+        if format == "float" {
+            shorten_f32_default(schema);
+            if self.purpose == Purpose::Input {
+                object::set(schema, narrow::F32, true);
+            }
         }
         object::take(schema, "format");
         if let Some((least, most)) = range {
@@ -65,6 +69,15 @@ impl Rewrite {
         if let Some(pattern) = pattern {
             conjoin(schema, "pattern".to_owned(), pattern.into());
         }
+    }
+}
+
+/// schemars widens a field's default, so that 0.7 reads 0.699999988079071.
+fn shorten_f32_default(schema: &mut Object) {
+    if let Some(default) = object::get_mut(schema, "default")
+        && let Some(Ok(short)) = default.as_f64().map(|wide| compute(wide as f32))
+    {
+        *default = short;
     }
 }
 

@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use super::{Purpose, Rewrite, nulls};
+use crate::derive::narrow::F32;
 use crate::derive::object::{self, Object, get_mut, note};
+use crate::derive::omissions::KEEPS_NULL;
 
 /// Keywords under which a hand-written schema may name more properties.
 const CONDITIONAL: [&str; 4] = ["then", "else", "dependentSchemas", "$ref"];
@@ -63,7 +65,11 @@ impl Rewrite {
             {
                 aliased.push((name.clone(), aliases));
             }
-            if self.purpose != Purpose::Output && !required.iter().any(|other| other == name) {
+            let keeps_null = object::take(property, KEEPS_NULL).is_some();
+            if keeps_null && self.purpose == Purpose::Input {
+                object::take(property, "default");
+            } else if self.purpose != Purpose::Output && !required.iter().any(|other| other == name)
+            {
                 nulls::make_absence_the_only_none(property);
             }
             self.property(name, property);
@@ -107,6 +113,9 @@ fn add_aliases(properties: &mut Object, required: &mut Vec<Value>, name: &str, a
         return;
     };
     let mut copy = object::take_assertions(&mut property.clone());
+    if object::has(property, F32) {
+        object::set(&mut copy, F32, true);
+    }
     object::set(
         &mut copy,
         "description",
