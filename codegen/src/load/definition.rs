@@ -51,6 +51,7 @@ impl Loader {
         let schema = self.tool_schema(site, &pointer::child(&at, "inputSchema"), "inputSchema");
         let title = schema["title"]
             .as_str()
+            .filter(|title| title.contains(char::is_alphanumeric))
             .map_or_else(|| site.file_stem(), str::to_owned);
         let is_legal = mcpwright_contract::name::check_tool_name(&title).is_ok();
         let mut definition = Definition::new();

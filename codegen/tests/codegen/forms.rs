@@ -80,6 +80,7 @@ fn a_python_dump_is_tidied_and_unknown_members_stay() {
 fn a_bare_schema_is_a_tool_named_by_its_title_or_file() {
     let name = |text| loaded("send-mail.schema.json", text).value.tools[0]["name"].clone();
     assert_eq!(name(r#"{"type": "object"}"#), "send-mail");
+    assert_eq!(name(r#"{"type": "object", "title": ""}"#), "send-mail");
     assert_eq!(
         name(r#"{"type": "object", "title": "Post a letter"}"#),
         "post_a_letter"

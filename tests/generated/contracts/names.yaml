@@ -40,10 +40,12 @@ tools:
       properties:
         { a: { $ref: "#/$defs/Option" }, b: { $ref: "#/$defs/Result" }, c: { $ref: "#/$defs/String" }, d: { $ref: "#/$defs/Handlers" },
           e: { $ref: "#/$defs/Self" }, f: { $ref: "#/$defs/H" }, g: { $ref: "#/$defs/D" }, h: { $ref: "#/$defs/Clone" },
-          i: { $ref: "#/$defs/ShadowsInput" }, j: { $ref: "#/$defs/Output" }, k: { $ref: "#/$defs/Validator" }, l: { $ref: "#/$defs/A" } }
+          i: { $ref: "#/$defs/ShadowsInput" }, j: { $ref: "#/$defs/Output" }, k: { $ref: "#/$defs/Validator" }, l: { $ref: "#/$defs/A" },
+          m: { $ref: "#/$defs/Selfs" } }
       $defs:
         { Option: &thing { type: object, properties: { x: *text } }, Result: *thing, String: *thing, Handlers: *thing, Self: *thing,
-          H: *thing, D: *thing, Clone: *thing, ShadowsInput: *thing, Output: *thing, Validator: *thing, A: *thing }
+          H: *thing, D: *thing, Clone: *thing, ShadowsInput: *thing, Output: *thing, Validator: *thing, A: *thing,
+          Selfs: { type: array, items: *thing } }
   - name: equal_titles
     inputSchema:
       type: object
