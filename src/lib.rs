@@ -41,6 +41,7 @@ mod content;
 mod context;
 mod derive;
 mod dispatch;
+mod eager;
 mod generated;
 mod hub;
 mod limits;

@@ -25,7 +25,7 @@ use mcpwright_contract::json::Document;
 
 use crate::connection::{Link, Outbox};
 use crate::dispatch::{Response, accept_request};
-use crate::protocol::{Method, Preamble, RequestId, key};
+use crate::protocol::{Method, Preamble, RequestId, key, write_object};
 use crate::route::TaskSupport;
 use crate::server::Core;
 use crate::{Caller, Context, Error, IntoRoutes, Kind, Revision, Route, RpcError, ServerHandle};
@@ -95,9 +95,9 @@ fn unsupported(route: &Route) -> Option<&'static str> {
 
 async fn call<S>(
     core: Arc<Core>,
-    request: ToolCallContext<'_, S>,
+    mut request: ToolCallContext<'_, S>,
 ) -> Result<CallToolResponse, ErrorData> {
-    let context = context_of(core, &request).map_err(to_rmcp)?;
+    let context = context_of(core, &mut request).map_err(to_rmcp)?;
     let (peer, cancellation) = (request.request_context.peer, request.request_context.ct);
     let outbox = context.0.link.outbox.clone();
     let mut response = std::pin::pin!(accept_request(context).response());
@@ -117,17 +117,24 @@ async fn call<S>(
     let body = reply.outcome.map_err(to_rmcp)?;
     // rmcp names the server itself.
     body.member("resultType", "complete").write(&mut json, None);
-    serde_json::from_slice(&json)
+    let result = Document::parse(json, usize::MAX).map_err(RpcError::internal);
+    result
+        .and_then(|result| result.root().read().map_err(RpcError::internal))
         .map(CallToolResponse::Complete)
-        .map_err(|error| to_rmcp(RpcError::internal(error)))
+        .map_err(to_rmcp)
 }
 
-fn context_of<S>(core: Arc<Core>, request: &ToolCallContext<'_, S>) -> Result<Context, RpcError> {
+fn context_of<S>(
+    core: Arc<Core>,
+    request: &mut ToolCallContext<'_, S>,
+) -> Result<Context, RpcError> {
     let outer = &request.request_context;
     let mut bytes = br#"{"method":"tools/call","params":"#.to_vec();
     let params = crate::protocol::Body::default()
         .member("name", &request.name)
-        .member("arguments", &request.arguments);
+        .written("arguments", |out| {
+            write_object(out, request.arguments.take().unwrap_or_default())
+        });
     params.member("_meta", &outer.meta).write(&mut bytes, None);
     bytes.push(b'}');
     let document: Document = crate::dispatch::parse(&core, bytes)?;

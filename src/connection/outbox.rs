@@ -40,8 +40,12 @@ impl Outbox {
     /// Adds a message, however full. False when the client has gone.
     pub fn push(&self, write: impl FnOnce(&mut Vec<u8>)) -> bool {
         let open = self.append(write);
-        self.filled.notify_one();
+        self.wake_consumer();
         open
+    }
+
+    pub fn wake_consumer(&self) {
+        self.filled.notify_one();
     }
 
     /// Adds a message that may be lost, unless the client is behind.
@@ -76,8 +80,17 @@ impl Outbox {
 
     /// Moves the waiting lines into `lines`, whose allocation is reused. False when there are none.
     pub fn take(&self, lines: &mut Vec<u8>) -> bool {
+        self.take_within(usize::MAX, lines)
+    }
+
+    /// As [`Outbox::take`], but takes nothing if more than `bytes` wait.
+    pub fn take_within(&self, bytes: usize, lines: &mut Vec<u8>) -> bool {
         lines.clear();
-        std::mem::swap(&mut self.queue.lock().lines, lines);
+        let mut queue = self.queue.lock();
+        if queue.lines.len() <= bytes {
+            std::mem::swap(&mut queue.lines, lines);
+        }
+        drop(queue);
         if lines.len() > self.capacity {
             self.drained.notify_waiters();
         }

@@ -34,7 +34,11 @@ pub(crate) fn object<const N: usize>(members: [(&str, Value); N]) -> Map<String,
 }
 
 fn base64(bytes: &[u8]) -> Value {
-    ::base64::Engine::encode(&::base64::prelude::BASE64_STANDARD, bytes).into()
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    let engine = ::base64::engine::Simd::standard(::base64::engine::general_purpose::PAD);
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let engine = ::base64::prelude::BASE64_STANDARD;
+    ::base64::Engine::encode(&engine, bytes).into()
 }
 
 /// Defines builder methods that each set one member of the JSON object that a type wraps.

@@ -60,11 +60,11 @@ impl PromptResult {
             .for_each(|message| revision.fit_content(&mut message.content.0));
         Body::default()
             .optional("description", self.description.as_ref())
-            .list("messages", &self.messages, |out, message| {
+            .list("messages", self.messages, |out, message| {
                 out.extend_from_slice(br#"{"role":"#);
                 write_json(out, &message.role);
                 out.extend_from_slice(br#","content":"#);
-                write_object(out, &message.content.0);
+                write_object(out, message.content.0);
                 out.push(b'}');
             })
     }

@@ -30,13 +30,13 @@ pub struct ToolResult {
 enum Block<'a> {
     /// The text copy of the structured content.
     Copy(&'a str),
-    Own(&'a Content),
+    Own(Content),
 }
 
 impl ToolResult {
     /// `structuredContent`, with its text copy as the first block.
     pub fn structured<T: Serialize + ?Sized>(value: &T) -> Self {
-        let mut json = Vec::with_capacity(256);
+        let mut json = Vec::with_capacity(1024);
         Self {
             structured: Some(finite::write_json(&mut json, value).map(|()| json)),
             ..Self::default()
@@ -79,12 +79,10 @@ impl ToolResult {
             .map_err(|error| format!("its output cannot be serialized: {error}"))?;
         if let Some(schema) = schema.filter(|_| !self.is_error) {
             let json = structured
-                .clone()
+                .as_deref()
                 .ok_or("it has an outputSchema but returned no structured content")?;
-            let document = Document::parse(json, OUTPUT_DEPTH)
-                .map_err(|error| format!("its output cannot be checked: {error}"))?;
-            schema
-                .check(document.root())
+            Document::inspect(json, OUTPUT_DEPTH, |output| schema.check(output))
+                .map_err(|error| format!("its output cannot be checked: {error}"))?
                 .map_err(|faults| format!("its output breaks its outputSchema:\n{faults}"))?;
         }
         let copy = structured
@@ -98,9 +96,9 @@ impl ToolResult {
         let blocks = copy
             .map(Block::Copy)
             .into_iter()
-            .chain(self.content.iter().map(Block::Own));
+            .chain(self.content.into_iter().map(Block::Own));
         let mut body = Body::with_capacity(
-            copy.map_or(0, |json| room_for_text(json.len()) + json.len()) + 128,
+            copy.map_or(0, |json| room_for_text(json.len()) + json.len()) + 512,
         )
         .list("content", blocks, |out, block| match block {
             Block::Copy(json) => {
@@ -108,7 +106,7 @@ impl ToolResult {
                 write_text(out, json);
                 out.push(b'}');
             }
-            Block::Own(block) => write_object(out, &block.0),
+            Block::Own(block) => write_object(out, block.0),
         });
         if let Some(json) = copy.filter(|json| revision.takes_structured(json.starts_with('{'))) {
             body = body.written("structuredContent", |out| {

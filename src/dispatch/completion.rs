@@ -1,7 +1,6 @@
 //! `completion/complete`.
 
 use mcpwright_contract::json::Json;
-use serde_json::json;
 
 use super::calls::find;
 use crate::protocol::{Body, RpcError, text_param};
@@ -33,8 +32,9 @@ pub(super) async fn complete(context: Context) -> Result<Body, RpcError> {
         .await
         .ok_or_else(|| RpcError::unknown("argument", parameter))?;
     let sent = &values[..values.len().min(MOST_VALUES)];
-    Ok(Body::default().member(
-        "completion",
-        &json!({"values": sent, "total": values.len(), "hasMore": sent.len() < values.len()}),
-    ))
+    let completion = Body::with_capacity(1024)
+        .member("values", sent)
+        .member("total", &values.len())
+        .member("hasMore", &(sent.len() < values.len()));
+    Ok(Body::default().written("completion", |out| completion.write(out, None)))
 }

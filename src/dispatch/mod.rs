@@ -78,11 +78,11 @@ impl Accepted {
 }
 
 impl Response {
-    pub fn write(&self, out: &mut Vec<u8>) {
+    pub fn write(self, out: &mut Vec<u8>) {
         match self {
             Self::Single(reply) => reply.write(out),
             Self::Batch(responses) => {
-                for (index, response) in responses.iter().enumerate() {
+                for (index, response) in responses.into_iter().enumerate() {
                     out.push(if index == 0 { b'[' } else { b',' });
                     response.write(out);
                 }

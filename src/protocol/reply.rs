@@ -151,44 +151,31 @@ impl Reply {
         }
     }
 
-    pub fn write(&self, out: &mut Vec<u8>) {
-        out.reserve(self.outcome.as_ref().map_or(0, |body| body.members.len()) + 256);
-        write_opening(out, self.id.as_ref());
-        match &self.outcome {
-            Ok(body) => {
-                out.extend_from_slice(br#","result":"#);
-                body.write(out, self.server_info.as_deref());
+    pub fn write(self, out: &mut Vec<u8>) {
+        let is_first = out.is_empty();
+        out.extend_from_slice(br#"{"jsonrpc":"2.0""#);
+        if let Some(id) = &self.id {
+            out.extend_from_slice(br#","id":"#);
+            write_json(out, id);
+        }
+        match self.outcome {
+            Ok(mut body) => {
+                out.extend_from_slice(br#","result":{"#);
+                if is_first && body.members.len() > out.capacity() - out.len() {
+                    // Fresh pages for a copy of a large result would cost more than writing it.
+                    body.members.splice(..0, out.drain(..));
+                    std::mem::swap(out, &mut body.members);
+                } else {
+                    out.extend_from_slice(&body.members);
+                }
+                body.write_end(out, self.server_info.as_deref());
             }
             Err(error) => {
                 out.extend_from_slice(br#","error":"#);
-                write_json(out, error);
+                write_json(out, &error);
             }
         }
         out.push(b'}');
-    }
-
-    /// As [`Reply::write`], within the result's own buffer: fresh pages for a large one cost more than writing it.
-    pub fn into_bytes(mut self) -> Vec<u8> {
-        let mut opening = Vec::with_capacity(64);
-        let Ok(body) = &mut self.outcome else {
-            self.write(&mut opening);
-            return opening;
-        };
-        write_opening(&mut opening, self.id.as_ref());
-        opening.extend_from_slice(br#","result":{"#);
-        let mut out = std::mem::take(&mut body.members);
-        out.splice(..0, opening);
-        body.write_end(&mut out, self.server_info.as_deref());
-        out.push(b'}');
-        out
-    }
-}
-
-fn write_opening(out: &mut Vec<u8>, id: Option<&RequestId>) {
-    out.extend_from_slice(br#"{"jsonrpc":"2.0""#);
-    if let Some(id) = id {
-        out.extend_from_slice(br#","id":"#);
-        write_json(out, id);
     }
 }
 

@@ -62,9 +62,9 @@ thread_local! {
     static MAY_BLOCK: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Runs `poll` on a thread that is relieved if it blocks, so that a plain function needs no other thread.
-pub(crate) fn may_block<T>(poll: impl FnOnce() -> T) -> T {
-    MAY_BLOCK.set(true);
+/// Runs `poll` on a thread that is relieved if it blocks. With `leave`, a plain function runs on it too.
+pub(crate) fn with_leave_to_block<T>(leave: bool, poll: impl FnOnce() -> T) -> T {
+    MAY_BLOCK.set(leave);
     let polled = poll();
     MAY_BLOCK.set(false);
     polled

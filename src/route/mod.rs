@@ -20,7 +20,7 @@ use serde_json::{Map, Value};
 pub(crate) use catalog::Catalog;
 use definition::Definition;
 use handler::Handler;
-pub(crate) use handler::may_block;
+pub(crate) use handler::with_leave_to_block;
 pub use handler::{Call, Start, Work, blocking};
 use hooks::Hooks;
 pub use hooks::{Access, Completion};

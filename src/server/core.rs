@@ -94,6 +94,12 @@ impl Core {
         Ok(())
     }
 
+    /// For [`eager::start`](crate::eager::start): spawns work that a shutdown waits for from now on.
+    pub fn resumer<F: Future<Output = ()> + Send + 'static>(&self) -> impl FnOnce(F) + use<F> {
+        let (token, runtime) = (self.work.token(), tokio::runtime::Handle::current());
+        move |work| _ = token.task_tracker().spawn_on(work, &runtime)
+    }
+
     /// Runs clean-up that a shutdown waits for. A value dropped after its runtime has nothing to run on.
     pub fn spawn_from_drop(&self, work: impl Future<Output = ()> + Send + 'static) {
         let (Ok(runtime), mut work) = (tokio::runtime::Handle::try_current(), Box::pin(work))

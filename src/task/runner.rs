@@ -20,7 +20,7 @@ use crate::protocol::{Body, ResultType, RpcError};
 use crate::server::Core;
 use crate::store::Timestamp;
 use crate::token::Token;
-use crate::{Context, ToolError};
+use crate::{Context, ToolError, eager};
 
 /// How long a runner goes without reading its record, in case an event was lost.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -43,7 +43,7 @@ pub(crate) async fn spawn(
     work: BoxFuture<'static, Outcome>,
 ) -> Outcome {
     let (created, creation) = oneshot::channel();
-    let tracker = context.core().work.clone();
+    let resume = context.core().resumer();
     let task = async move {
         let core = context.core();
         let begun = async {
@@ -70,7 +70,8 @@ pub(crate) async fn spawn(
             }
         }
     };
-    tracker.spawn(task.in_current_span());
+    // Not within this future, which is dropped if the request is cancelled.
+    eager::start(Box::pin(task.in_current_span()), resume);
     creation.await.map_err(RpcError::internal)?
 }
 

@@ -13,28 +13,38 @@ use crate::connection::Outbox;
 use crate::dispatch::Response;
 use crate::server::Core;
 
-/// Lets an exchange run on, and puts its response on a shared stream.
+/// Runs an exchange whose response is for a shared stream.
 ///
 /// It stands still while that stream is full, so that results do not pile up for a client that is not reading.
+async fn while_there_is_room(
+    outbox: &Outbox,
+    mut response: BoxFuture<'static, Option<Response>>,
+) -> Option<Response> {
+    loop {
+        outbox.room().await;
+        let finished = poll_fn(|context| {
+            if outbox.is_full() {
+                Poll::Ready(None)
+            } else {
+                response.as_mut().poll(context).map(Some)
+            }
+        });
+        if let Some(finished) = finished.await {
+            return finished;
+        }
+    }
+}
+
+/// Lets an exchange run on, and puts its response on a shared stream.
 pub(crate) fn respond_later(
     core: &Core,
     outbox: &Arc<Outbox>,
-    mut response: BoxFuture<'static, Option<Response>>,
+    response: BoxFuture<'static, Option<Response>>,
 ) {
     let outbox = outbox.clone();
     core.work.spawn(async move {
-        loop {
-            outbox.room().await;
-            let finished = poll_fn(|context| {
-                if outbox.is_full() {
-                    Poll::Ready(None)
-                } else {
-                    response.as_mut().poll(context).map(Some)
-                }
-            });
-            if let Some(finished) = finished.await {
-                return finished.map(|response| outbox.push(|out| response.write(out)));
-            }
+        if let Some(response) = while_there_is_room(&outbox, response).await {
+            outbox.push(|out| response.write(out));
         }
     });
 }

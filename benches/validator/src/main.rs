@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use jsonschema::json::JsonText;
-use mcpwright_contract::json::Document;
+
 use mcpwright_contract::schema::Validator;
 use mcpwright_contract::schema::sample::Sampler;
 use serde_json::{Value, json};
@@ -30,12 +30,7 @@ struct Case {
 type Path = fn(&Case, &[u8]) -> Option<Typed>;
 
 const PATHS: [Path; 3] = [
-    // The copy is timed too, though a server already owns the bytes of a message.
-    |case, bytes| {
-        let document = Document::parse(bytes.to_vec(), 128).ok()?;
-        case.ours.check(document.root()).ok()?;
-        document.root().read().ok()
-    },
+    |case, bytes| case.ours.parse(bytes).ok(),
     |case, bytes| {
         let value: Value = serde_json::from_slice(bytes).ok()?;
         case.on_value

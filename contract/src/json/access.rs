@@ -1,12 +1,15 @@
 //! How serde steps through arrays, objects and their keys. A fault gains its pointer on the way out.
 
+use std::str::FromStr;
+
+use serde::Serialize;
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Unexpected, Visitor};
 
 use super::Json;
 use super::reader::Reader;
 use super::view::{Items, Members};
-use crate::schema::Fault;
+use crate::fault::Fault;
 
 pub(super) struct Array<'a> {
     items: Items<'a>,
@@ -124,12 +127,20 @@ impl<'a> MapAccess<'a> for Object<'a, '_> {
 /// A key is always a string, but a map may want it as a number, a boolean or an enum.
 struct Key<'a>(&'a str);
 
+impl Key<'_> {
+    /// Only as JSON writes it: were `07` also 7, one of two keys would be lost without a word.
+    fn parse<T: FromStr + Serialize>(&self) -> Option<T> {
+        let key = self.0.parse().ok()?;
+        (serde_json::to_string(&key).ok()? == self.0).then_some(key)
+    }
+}
+
 macro_rules! parsed_keys {
     ($($method:ident $visit:ident,)*) => {$(
         fn $method<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-            match self.0.parse() {
-                Ok(key) => visitor.$visit(key),
-                Err(_) => Err(Fault::invalid_value(Unexpected::Str(self.0), &visitor)),
+            match self.parse() {
+                Some(key) => visitor.$visit(key),
+                None => Err(Fault::invalid_value(Unexpected::Str(self.0), &visitor)),
             }
         }
     )*};

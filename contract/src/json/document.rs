@@ -19,6 +19,15 @@ thread_local! {
     static SCRATCH: RefCell<Vec<(usize, Buffers)>> = const { RefCell::new(Vec::new()) };
     /// The empty tape of a dropped document.
     static SPARE_TAPE: Cell<Vec<Node<'static>>> = const { Cell::new(Vec::new()) };
+    /// Taken while in use, as a `Deserialize` impl may itself parse.
+    static SPARE_WORKSPACE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) };
+}
+
+/// Room to parse a text that is only borrowed.
+#[derive(Default)]
+struct Workspace {
+    text: Vec<u8>,
+    tape: Vec<Node<'static>>,
 }
 
 self_cell!(
@@ -33,18 +42,37 @@ self_cell!(
 pub struct Document(Parsed);
 
 impl Document {
+    /// With this much spare capacity, the bytes given to [`parse`](Self::parse) are never moved.
+    pub const PADDING: usize = simd_json::INPUT_PADDING;
+
     /// Parses `bytes`, in which arrays and objects may nest `max_depth` deep.
     pub fn parse(bytes: Vec<u8>, max_depth: usize) -> Result<Self, ParseError> {
         Parsed::try_new(MutBorrow::new(bytes), |bytes| {
             let bytes = bytes.borrow_mut();
             let mut tape = Tape(spare_tape(bytes.len()));
-            with_scratch(bytes.len(), max_depth, |scratch| {
-                simd_json::fill_tape(bytes, scratch, &mut tape)
-            })
-            .map_err(|error| ParseError::new(&error, max_depth))?;
-            Ok(tape)
+            fill(&mut tape, bytes, max_depth).map(|()| tape)
         })
         .map(Self)
+    }
+
+    /// Parses `text` for as long as `look` takes, in memory that the thread reuses.
+    pub fn inspect<T>(
+        text: &[u8],
+        max_depth: usize,
+        look: impl FnOnce(Json<'_>) -> T,
+    ) -> Result<T, ParseError> {
+        let mut room = SPARE_WORKSPACE.take().unwrap_or_default();
+        room.text.clear();
+        room.text.reserve(text.len() + Self::PADDING);
+        room.text.extend_from_slice(text);
+        let mut tape = Tape(std::mem::take(&mut room.tape));
+        fill(&mut tape, &mut room.text, max_depth)?;
+        let seen = look(Json(&tape.0));
+        room.tape = tape.reset().0;
+        if text.len() + size_of::<Node<'_>>() * room.tape.capacity() <= LONGEST_REUSED {
+            SPARE_WORKSPACE.set(Some(room));
+        }
+        Ok(seen)
     }
 
     /// A document that holds a copy of `value`.
@@ -95,6 +123,21 @@ impl fmt::Debug for Document {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.root().fmt(f)
     }
+}
+
+/// Strings are unescaped within `text`.
+fn fill<'a>(
+    tape: &mut Tape<'a>,
+    text: &'a mut Vec<u8>,
+    max_depth: usize,
+) -> Result<(), ParseError> {
+    let length = text.len();
+    text.reserve_exact(Document::PADDING);
+    text.extend_from_slice(&[b' '; Document::PADDING]);
+    with_scratch(length, max_depth, |scratch| {
+        simd_json::fill_tape_padded(text, length, scratch, tape)
+    })
+    .map_err(|error| ParseError::new(&error, max_depth))
 }
 
 fn with_scratch<T>(length: usize, max_depth: usize, parse: impl FnOnce(&mut Buffers) -> T) -> T {

@@ -48,6 +48,15 @@ impl<'a> Json<'a> {
         pointer
     }
 
+    /// How many objects in here have keys enough to repeat one.
+    #[inline]
+    pub(crate) fn objects_with_several_keys(self) -> usize {
+        self.0
+            .iter()
+            .filter(|node| matches!(node, Node::Object { len: 2.., .. }))
+            .count()
+    }
+
     /// For each object in here that repeats a key, one of the repeated members.
     #[inline]
     pub(crate) fn repeated_members(self) -> impl Iterator<Item = Json<'a>> {

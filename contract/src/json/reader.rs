@@ -8,7 +8,7 @@ use serde::de::{Deserializer, Error, Expected, Unexpected, Visitor};
 
 use super::access::{Array, Object};
 use super::{Json, Number, Shape};
-use crate::schema::Fault;
+use crate::fault::Fault;
 use crate::text;
 
 pub(super) struct Reader<'a>(pub(super) Json<'a>);
@@ -51,6 +51,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
             Shape::Null => visitor.visit_unit(),
             Shape::Bool(flag) => visitor.visit_bool(flag),
             Shape::Number(number) => {
+                // A `Value` keeps `30.0` as written. `TypeId` needs `'static`; at worst this gives it 30.
                 let is_untyped = type_name::<V::Value>() == type_name::<serde_json::Value>();
                 match if is_untyped { number } else { plainest(number) } {
                     Number::Signed(number) => visitor.visit_i64(number),

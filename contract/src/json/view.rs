@@ -10,7 +10,7 @@ use simd_json::{Node, StaticNode};
 use super::Number;
 use super::access::Object;
 use super::reader::Reader;
-use crate::schema::Fault;
+use crate::fault::Fault;
 
 /// A value inside a [`Document`](super::Document). Copying it copies a reference.
 // The slice is exactly the value: its own node, then all that it contains.

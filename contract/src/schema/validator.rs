@@ -55,7 +55,8 @@ impl Validator {
 
     /// Whether [`check`](Self::check) would pass, without the cost of saying why not.
     pub fn is_valid(&self, value: Json<'_>) -> bool {
-        Checker::new(self.plan(), value).verdict(ROOT, value) && !has_repeated_key(value)
+        let mut checker = Checker::new(self.plan(), value);
+        checker.verdict(ROOT, value) && !checker.has_repeated_key(value)
     }
 
     /// Checks `value` as it is. A key that is repeated in any object is a fault too.
@@ -86,7 +87,7 @@ impl Validator {
         }
         let mut repaired: Option<Document> = None;
         // A repair could drop one of two equal keys, and so hide the fault.
-        let rounds = if has_repeated_key(value) {
+        let rounds = if value.repeated_members().next().is_some() {
             &[]
         } else {
             Round::for_plan(self.plan())
@@ -122,19 +123,13 @@ impl Validator {
     /// assert_eq!(faults.to_string(), "/0: expected at most 9, got 10");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn parse<T: DeserializeOwned>(&self, text: impl Into<Vec<u8>>) -> Result<T, Faults> {
-        Ok(self.checked_document(text.into())?.root().read()?)
+    pub fn parse<T: DeserializeOwned>(&self, text: impl AsRef<[u8]>) -> Result<T, Faults> {
+        Document::inspect(text.as_ref(), Self::DEFAULT_DEPTH, |value| {
+            self.check(value)?;
+            Ok(value.read()?)
+        })
+        .map_err(|error| Fault::new("", error.to_string()))?
     }
-
-    fn checked_document(&self, text: Vec<u8>) -> Result<Document, Faults> {
-        let document = Document::parse(text, Self::DEFAULT_DEPTH)
-            .map_err(|error| Fault::new("", error.to_string()))?;
-        self.check(document.root()).map(|()| document)
-    }
-}
-
-fn has_repeated_key(value: Json<'_>) -> bool {
-    value.repeated_members().next().is_some()
 }
 
 impl fmt::Debug for Validator {

@@ -171,6 +171,21 @@ fn huge_and_hostile_values_are_cut_and_escaped() {
 }
 
 #[test]
+fn an_object_that_is_checked_twice_hides_no_repeated_key_in_another() {
+    let pair = json!({"properties": {"a": {}, "b": {}}});
+    let validator = compile(json!({"prefixItems": [{"allOf": [pair, pair]}], "items": pair}));
+    assert!(validator.is_valid(parse(r#"[{"a": 1, "b": 2}, {"b": 1, "a": 2}]"#).root()));
+    for repeated in [
+        r#"{"a": 1, "a": 2}"#,
+        r#"{"c": 1, "c": 2}"#,
+        r#"{"a": {"c": 1, "c": 2}}"#,
+    ] {
+        let text = format!(r#"[{{"a": 1, "b": 2}}, {repeated}]"#);
+        assert!(!validator.is_valid(parse(&text).root()), "{text}");
+    }
+}
+
+#[test]
 fn a_repeated_key_is_a_fault_wherever_it_is() {
     let fault = |text: &str| {
         compile(json!({}))

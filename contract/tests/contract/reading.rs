@@ -113,6 +113,22 @@ fn keys_enums_and_tuples_read_as_in_serde_json() {
 }
 
 #[test]
+fn two_spellings_of_a_numeric_key_cannot_become_one() {
+    assert_eq!(
+        read::<BTreeMap<i8, u8>>(r#"{"7": 1, "-7": 2}"#)
+            .unwrap()
+            .len(),
+        2
+    );
+    for key in ["07", "+7", "-0"] {
+        assert!(
+            read::<BTreeMap<i8, u8>>(&format!(r#"{{"{key}": 1}}"#)).is_err(),
+            "{key}"
+        );
+    }
+}
+
+#[test]
 fn members_can_be_left_out() {
     let rest: Value = parse(r#"{"a": 1, "b": [2]}"#)
         .root()

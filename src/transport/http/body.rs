@@ -66,13 +66,11 @@ pub(super) fn events(outlet: Outlet, last: BoxFuture<'static, Option<Response>>)
             true = outlet.0.filled() => None,
             () = tokio::time::sleep(KEEP_ALIVE) => None,
         };
-        if let Some(Some(response)) = &ended {
+        let goes_on = ended.is_none();
+        if let Some(response) = ended.flatten() {
             outlet.0.append(|out| response.write(out));
         }
-        Some((
-            take_events(&outlet.0),
-            ended.is_none().then_some((outlet, last)),
-        ))
+        Some((take_events(&outlet.0), goes_on.then_some((outlet, last))))
     });
     let mut response = HttpResponse::new(HttpBody(Inner::Events(opening.chain(stream).boxed())));
     let headers = response.headers_mut();

@@ -9,6 +9,7 @@ use futures_util::future::BoxFuture;
 use http::header::{ACCEPT, CONTENT_TYPE};
 use http::{HeaderMap, StatusCode};
 use http_body_util::BodyExt;
+use mcpwright_contract::json::Document;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::body::{self, Outlet};
@@ -47,7 +48,7 @@ pub(super) async fn read_body<B: http_body::Body>(
     let mut read = pin!(async {
         let (mut body, mut bytes) = (
             pin!(body),
-            Vec::with_capacity(announced.min(RESERVED_BYTES)),
+            Vec::with_capacity(announced.min(RESERVED_BYTES) + Document::PADDING),
         );
         while let Some(frame) = body.frame().await {
             if let Ok(data) = frame

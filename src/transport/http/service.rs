@@ -112,23 +112,23 @@ impl Endpoint {
 
     /// A response that is alone, as JSON.
     pub fn reply(&self, response: Response) -> HttpResponse {
-        if let Response::Single(reply @ Reply { outcome: Ok(_), .. }) = response {
-            return body::json(StatusCode::OK, reply.into_bytes());
-        }
-        let mut json = Vec::new();
+        let refusal = match &response {
+            Response::Single(Reply {
+                outcome: Err(error),
+                server_info,
+                ..
+            }) => Some((error.clone(), server_info.is_some())),
+            _ => None,
+        };
+        let mut json = Vec::with_capacity(512);
         response.write(&mut json);
-        let Response::Single(Reply {
-            outcome: Err(error),
-            server_info,
-            ..
-        }) = &response
-        else {
+        let Some((error, is_stateless)) = refusal else {
             return body::json(StatusCode::OK, json);
         };
-        let reply = body::json(error.http_status(server_info.is_some()), json);
+        let reply = body::json(error.http_status(is_stateless), json);
         #[cfg(feature = "auth")]
         if let Some(auth) = &self.settings.auth {
-            return auth.with_challenge(reply, error);
+            return auth.with_challenge(reply, &error);
         }
         reply
     }

@@ -1,7 +1,9 @@
 //! Splits the input into messages, without keeping what is over the limit.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader};
+
+use mcpwright_contract::json::Document;
 
 pub(super) enum Line {
     Whole(Vec<u8>),
@@ -42,23 +44,27 @@ impl Lines {
         if std::mem::take(&mut self.in_long_line) {
             self.input.skip_until(b'\n')?;
         }
+        let mut line = Vec::new();
         loop {
-            let mut line = Vec::new();
-            if self
-                .input
-                .by_ref()
-                .take((self.limit as u64).saturating_add(1))
-                .read_until(b'\n', &mut line)?
-                == 0
-            {
-                return Ok(Line::End);
-            }
-            if line.len() > self.limit && line.last() != Some(&b'\n') {
+            let buffered = match self.input.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                buffered => buffered?,
+            };
+            let end = memchr::memchr(b'\n', buffered);
+            let part = &buffered[..end.unwrap_or(buffered.len())];
+            if line.len() + part.len() > self.limit {
                 self.in_long_line = true;
                 return Ok(Line::TooLong);
             }
-            if !line.trim_ascii_start().is_empty() {
-                return Ok(Line::Whole(line));
+            line.reserve(part.len() + Document::PADDING);
+            line.extend_from_slice(part);
+            let taken = part.len() + usize::from(end.is_some());
+            self.input.consume(taken);
+            match (end, taken) {
+                (None, 1..) => {}
+                _ if !line.trim_ascii_start().is_empty() => return Ok(Line::Whole(line)),
+                (_, 0) => return Ok(Line::End),
+                _ => line.clear(),
             }
         }
     }

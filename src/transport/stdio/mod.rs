@@ -11,7 +11,7 @@ mod writer;
 
 use std::io;
 use std::sync::Arc;
-use std::task::{Context, Poll, Waker};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use backlog::Backlog;
@@ -21,12 +21,12 @@ use relief::Relief;
 use tokio::runtime::Handle;
 use writer::Writer;
 
-use super::respond_later;
+use super::while_there_is_room;
 use crate::connection::Link;
 use crate::dispatch::{self, Accepted, Exchange, Response};
-use crate::route::may_block;
+use crate::route::with_leave_to_block;
 use crate::server::Core;
-use crate::{Caller, Error, RpcError, Server};
+use crate::{Caller, Error, RpcError, Server, eager};
 
 /// Replies are written together while more requests wait, up to about what a pipe holds.
 const BATCH_BYTES: usize = 64 << 10;
@@ -101,7 +101,7 @@ impl Stdio {
     }
 
     /// Returns when the input has ended, or has been given to another thread.
-    fn read(&self, mut lines: Lines) -> Option<()> {
+    fn read(self: &Arc<Self>, mut lines: Lines) -> Option<()> {
         let outbox = &self.link.outbox;
         loop {
             let unsent = outbox.unsent_bytes();
@@ -132,22 +132,36 @@ impl Stdio {
         }
     }
 
-    fn hand_off(&self, response: BoxFuture<'static, Option<Response>>) {
+    fn hand_off(self: &Arc<Self>, response: BoxFuture<'static, Option<Response>>) {
         let backlog = self.backlog.clone();
         backlog.join();
         let counted = async move {
             backlog.leave();
             response.await
         };
-        respond_later(&self.core, &self.link.outbox, Box::pin(counted));
+        self.respond_later(Box::pin(counted));
+    }
+
+    fn respond_later(self: &Arc<Self>, response: BoxFuture<'static, Option<Response>>) {
+        let stdio = self.clone();
+        let respond = async move {
+            let outbox = &stdio.link.outbox;
+            if let Some(response) = while_there_is_room(outbox, response).await {
+                outbox.append(|out| response.write(out));
+                // While other calls are in flight, the writer thread sends their replies together.
+                if stdio.core.calls_in_flight.load(Relaxed) > 0
+                    || !stdio.writer.flush_without_waiting()
+                {
+                    outbox.wake_consumer();
+                }
+            }
+        };
+        self.core.work.spawn_on(respond, &self.runtime);
     }
 
     fn start(
-        &self,
-        Exchange {
-            mut response,
-            route,
-        }: Exchange,
+        self: &Arc<Self>,
+        Exchange { response, route }: Exchange,
         lines: Lines,
     ) -> Option<Lines> {
         // A timeout, ours or a middleware's, could not interrupt a function that blocks this thread.
@@ -161,23 +175,16 @@ impl Stdio {
             return Some(lines);
         }
         let _in_flight = self.core.work.token();
+        let (stdio, waiting) = (self.clone(), self.core.work.token());
+        let resume = move |response| {
+            stdio.respond_later(response);
+            drop(waiting);
+        };
         self.relief.cover(lines, route.clone(), || {
             let began = Instant::now();
-            let mut poll = || {
-                response
-                    .as_mut()
-                    .poll(&mut Context::from_waker(Waker::noop()))
-            };
-            match if blocking_is_safe {
-                may_block(poll)
-            } else {
-                poll()
-            } {
-                Poll::Ready(Some(response)) => {
-                    _ = self.link.outbox.append(|out| response.write(out))
-                }
-                Poll::Ready(None) => {}
-                Poll::Pending => respond_later(&self.core, &self.link.outbox, response),
+            let finished = with_leave_to_block(blocking_is_safe, || eager::start(response, resume));
+            if let Some(response) = finished.flatten() {
+                self.link.outbox.append(|out| response.write(out));
             }
             if let Some(route) = route {
                 route.pace.record(began.elapsed());

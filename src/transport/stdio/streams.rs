@@ -1,7 +1,7 @@
 //! Takes standard input and output for the protocol alone.
 #![expect(
     unsafe_code,
-    reason = "the standard library cannot redirect a process's own streams"
+    reason = "the standard library cannot redirect or poll a process's own streams"
 )]
 
 use std::fs::File;
@@ -52,4 +52,23 @@ pub(super) fn take_over() -> io::Result<(File, File)> {
         }
     }
     Ok((input.into(), output.into()))
+}
+
+/// How many bytes `output` is sure to take without blocking.
+#[cfg(unix)]
+pub(super) fn room_in(output: &File) -> usize {
+    let mut wanted = libc::pollfd {
+        fd: std::os::fd::AsRawFd::as_raw_fd(output),
+        events: libc::POLLOUT,
+        revents: 0,
+    };
+    // SAFETY: it is given one live `pollfd`.
+    let is_ready = unsafe { libc::poll(&mut wanted, 1, 0) } == 1 && wanted.revents == libc::POLLOUT;
+    if is_ready { libc::PIPE_BUF } else { 0 }
+}
+
+/// Windows cannot tell for a pipe.
+#[cfg(windows)]
+pub(super) fn room_in(_: &File) -> usize {
+    0
 }

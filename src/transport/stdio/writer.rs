@@ -7,6 +7,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
 
+use super::streams;
 use crate::ServerHandle;
 use crate::connection::Outbox;
 
@@ -36,7 +37,7 @@ impl Writer {
     }
 
     pub fn flush(&self) {
-        self.drain(&mut self.output.lock());
+        self.drain(&mut self.output.lock(), usize::MAX);
         self.flush_unless_busy();
     }
 
@@ -45,18 +46,27 @@ impl Writer {
         while self.outbox.unsent_bytes() > 0
             && let Some(mut output) = self.output.try_lock()
         {
-            self.drain(&mut output);
+            self.drain(&mut output, usize::MAX);
         }
+    }
+
+    /// For a thread that must not block. False when something is left for another.
+    pub fn flush_without_waiting(&self) -> bool {
+        if let Some(mut output) = self.output.try_lock() {
+            let room = streams::room_in(&output.0);
+            self.drain(&mut output, room);
+        }
+        self.outbox.unsent_bytes() == 0
     }
 
     pub fn finish(&self) {
         let mut output = self.output.lock();
-        self.drain(&mut output);
+        self.drain(&mut output, usize::MAX);
         self.outbox.close();
     }
 
-    fn drain(&self, (file, lines): &mut (File, Vec<u8>)) {
-        if self.outbox.take(lines) && file.write_all(lines).is_err() {
+    fn drain(&self, (file, lines): &mut (File, Vec<u8>), room: usize) {
+        if self.outbox.take_within(room, lines) && file.write_all(lines).is_err() {
             // The client has gone.
             self.outbox.close();
             self.server.shut_down();

@@ -65,6 +65,12 @@ impl App {
     }
 
     #[tool]
+    async fn echo_later(&self, input: Parameters<Text>) -> String {
+        tokio::time::sleep(std::time::Duration::from_millis(1)).await;
+        input.0.text
+    }
+
+    #[tool]
     async fn total(&self, input: Parameters<Numbers>) -> String {
         input.0.numbers.iter().sum::<u32>().to_string()
     }

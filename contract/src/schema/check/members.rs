@@ -12,15 +12,21 @@ impl<'v> Checker<'_, 'v> {
         let table = plan.table(members.named);
         let mut expected = 0;
         let mut required = 0;
+        let is_new = object.address() > self.furthest;
+        self.furthest = self.furthest.max(object.address());
+        // A bit for each declared key that came. With as many bits as keys, none is repeated.
+        let (mut seen, mut keys) = (0_u64, 0);
         for (key, value) in object.members() {
             // Callers mostly write properties in the order of the schema.
             let position = match table.get(expected) {
                 Some(entry) if plan.is_named(entry, key.as_bytes()) => Some(expected),
                 _ => plan.position(table, key.as_bytes()),
             };
+            keys += 1;
             let mut entry = None;
             if let Some(position) = position {
                 expected = position + 1;
+                seen |= 1 << (position % 64);
                 required += u32::from(table[position].role != Role::Optional);
                 entry = Some(&table[position]);
             }
@@ -29,6 +35,7 @@ impl<'v> Checker<'_, 'v> {
                 return false;
             }
         }
+        self.cleared += usize::from(is_new && keys > 1 && seen.count_ones() == keys);
         required >= members.required
     }
 

@@ -33,6 +33,9 @@ pub(crate) struct Checker<'p, 'v> {
     /// Ordinary checks end within this many steps, and never touch `verdicts`.
     keeps_after: usize,
     verdicts: Option<HashMap<(Id, usize), bool>>,
+    /// How many objects were seen to have several keys, all different. None before `furthest` counts again.
+    cleared: usize,
+    furthest: usize,
 }
 
 impl<'p, 'v> Checker<'p, 'v> {
@@ -45,6 +48,8 @@ impl<'p, 'v> Checker<'p, 'v> {
             steps: 0,
             keeps_after,
             verdicts: None,
+            cleared: 0,
+            furthest: 0,
         }
     }
 
@@ -58,6 +63,13 @@ impl<'p, 'v> Checker<'p, 'v> {
 
     pub(crate) fn verdict(&mut self, id: Id, value: Json<'v>) -> bool {
         self.passes(id, value) && self.refusal.is_none()
+    }
+
+    /// Whether an object in `value`, which this was made for, repeats a key. Its check usually settled that.
+    #[inline]
+    pub(crate) fn has_repeated_key(&self, value: Json<'v>) -> bool {
+        self.cleared != value.objects_with_several_keys()
+            && value.repeated_members().next().is_some()
     }
 
     /// Takes one level of the stack, which [`leave`](Self::leave) gives back.
