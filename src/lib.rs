@@ -87,9 +87,9 @@ pub use transport::http::{HttpBody, HttpService};
 /// What most servers need.
 pub mod prelude {
     pub use crate::{
-        Answer, Completion, Confirm, Confirmed, Content, Context, Form, IntoRoutes, ListRoots,
-        LogLevel, Message, OpenUrl, Resource, ResourceContents, Roots, Sample, Sampled, Server,
-        Task, ToolError, ToolResult, UrlAccepted, mcp_prompt, mcp_resource, mcp_server, mcp_tool,
-        mcp_type, routes,
+        Access, Answer, Completion, Confirm, Confirmed, Content, Context, Form, IntoRoutes,
+        ListRoots, LogLevel, Message, OpenUrl, PromptResult, Resource, ResourceContents, Roots,
+        Sample, Sampled, Server, Task, ToolError, ToolResult, UrlAccepted, mcp_prompt,
+        mcp_resource, mcp_server, mcp_tool, mcp_type, routes,
     };
 }

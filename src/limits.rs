@@ -16,7 +16,7 @@ pub struct Limits {
     /// The deepest nesting of arrays and objects in a message. Default: 128.
     pub depth: usize,
     /// The largest definition of one tool, resource or prompt, schemas included. Default: 4 MiB.
-    pub schema_bytes: usize,
+    pub definition_bytes: usize,
     /// Requests being served at once. Default: 16,384.
     pub calls_in_flight: usize,
     /// Open HTTP connections. Keep it above calls and streams together, or a cancellation finds none. Default: 65,536.
@@ -24,13 +24,15 @@ pub struct Limits {
     /// Handshake-era HTTP sessions for each caller. Past it the longest idle are ended. Default: 100,000.
     pub sessions_per_caller: usize,
     /// Open notification streams. Default: 16,384.
-    pub listeners: usize,
+    pub streams: usize,
     /// Resources and tasks that one stream or session watches. Default: 1,000.
     pub subscriptions: usize,
     /// Tasks that one caller has running in one process. Default: 10,000.
     pub tasks_per_caller: usize,
     /// Tasks that the store keeps for one caller, finished ones included. Default: 100,000.
     pub stored_tasks_per_caller: usize,
+    /// Calls with questions whose outcomes the store keeps for one caller, in case of a resend. Default: 100,000.
+    pub answered_calls_per_caller: usize,
     /// Output that may wait for a client before the server stops reading from it. Default: 4 MiB.
     pub unsent_bytes: usize,
     /// Entries in one page of a list. Default: 1,000, as some hosts read only the first page.
@@ -52,14 +54,15 @@ impl Default for Limits {
         Self {
             message_bytes: 32 << 20,
             depth: 128,
-            schema_bytes: 4 << 20,
+            definition_bytes: 4 << 20,
             calls_in_flight: 16_384,
             connections: 65_536,
             sessions_per_caller: 100_000,
-            listeners: 16_384,
+            streams: 16_384,
             subscriptions: 1_000,
             tasks_per_caller: 10_000,
             stored_tasks_per_caller: 100_000,
+            answered_calls_per_caller: 100_000,
             unsent_bytes: 4 << 20,
             page_size: 1_000,
             slow_client: Duration::from_secs(60),

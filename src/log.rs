@@ -3,9 +3,11 @@
 use std::fmt::Display;
 use std::io::Write;
 
+use tracing::subscriber::NoSubscriber;
+
 /// Records a fault with `tracing`, or on standard error when nothing subscribes, so that none is lost.
 pub(crate) fn error(detail: &dyn Display) {
-    if tracing::dispatcher::has_been_set() {
+    if tracing::dispatcher::get_default(|current| !current.is::<NoSubscriber>()) {
         tracing::error!("{detail}");
     } else {
         say(detail);

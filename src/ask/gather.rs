@@ -1,7 +1,6 @@
 //! Gathers the answers that a body needs, round by round.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 
 use futures_util::future::try_join_all;
 use indexmap::IndexMap;
@@ -58,9 +57,9 @@ pub(crate) enum Stop {
     Interim(Result<Body, RpcError>),
 }
 
-impl<E: Display> From<E> for Halt {
+impl<E: Into<ToolError>> From<E> for Halt {
     fn from(error: E) -> Self {
-        Self(Stop::Ended(ToolError::new(error)))
+        Self(Stop::Ended(error.into()))
     }
 }
 
@@ -147,9 +146,15 @@ impl Asks {
             return Ok(if waits { Recall::Waiting } else { Recall::Due });
         };
         if let Some(result) = &asked.result {
+            let words = asked
+                .question
+                .params
+                .get("message")
+                .and_then(Value::as_str)
+                .unwrap_or(key);
             let answer = match result["action"].as_str() {
-                Some("decline") => Some(unanswered(key, Answer::Declined, "was declined")?),
-                Some("cancel") => Some(unanswered(key, Answer::Cancelled, "was cancelled")?),
+                Some("decline") => Some(unanswered(words, Answer::Declined, "was declined")?),
+                Some("cancel") => Some(unanswered(words, Answer::Cancelled, "was cancelled")?),
                 _ => T::read(&asked.question.params, result, &self.context),
             };
             match answer {
@@ -283,8 +288,12 @@ impl Asks {
     }
 }
 
-fn unanswered<T: FromAnswer>(key: &str, why: Answer<()>, what_happened: &str) -> Result<T, Halt> {
+fn unanswered<T: FromAnswer>(
+    question: &str,
+    why: Answer<()>,
+    what_happened: &str,
+) -> Result<T, Halt> {
     T::without_answer(why).ok_or_else(|| {
-        format!("The question `{key}` {what_happened}, so the call went no further").into()
+        format!("The question \"{question}\" {what_happened}, so the call went no further").into()
     })
 }

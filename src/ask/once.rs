@@ -27,6 +27,7 @@ pub(crate) struct Once(Option<(Token, Timestamp)>);
 
 #[derive(Serialize, Deserialize)]
 struct Spent {
+    owner: String,
     runner: Token,
     /// Tells one request's claim from another's in the same process.
     claim: Token,
@@ -47,6 +48,10 @@ impl Stored for Spent {
 
     fn expires_at(&self) -> Timestamp {
         self.expires_at
+    }
+
+    fn group(&self) -> &str {
+        &self.owner
     }
 }
 
@@ -88,7 +93,12 @@ impl Once {
             return body.await;
         };
         // If this request is dropped midway, the claim is still made, and then settled.
-        let mut claiming = Box::pin(Claim::make(context.core().clone(), call, expires_at));
+        let mut claiming = Box::pin(Claim::make(
+            context.core().clone(),
+            context.caller().owner(),
+            call,
+            expires_at,
+        ));
         let claimed = match (&mut claiming).now_or_never() {
             Some(claimed) => claimed,
             None => tokio::spawn(claiming).await.map_err(RpcError::internal)?,
@@ -130,9 +140,17 @@ struct Claim {
 impl Claim {
     async fn make(
         core: Arc<Core>,
+        owner: String,
         call: Token,
         expires_at: Timestamp,
     ) -> Result<Option<Self>, RpcError> {
+        // Evicting one instead would let its body run again.
+        core.make_room::<Spent>(
+            &owner,
+            core.limits().answered_calls_per_caller,
+            "answered calls",
+        )
+        .await?;
         core.lease.take(&core.records).await?;
         // Made before the write, which may take effect even if it reports a failure.
         let mut claim = Self {
@@ -143,6 +161,7 @@ impl Claim {
             ending: Some(State::Interrupted),
         };
         let spent = Spent {
+            owner,
             runner: claim.core.lease.holder,
             claim: claim.id,
             state: State::Running,

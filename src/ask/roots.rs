@@ -46,11 +46,6 @@ impl Roots {
             .any(|root| path::normalize(&root.path).is_ok_and(|root| path::is_within(&real, &root)))
             .then_some(real)
     }
-
-    /// Whether [`Roots::resolve`] finds `target` within a root.
-    pub fn contains(&self, target: impl AsRef<Path>) -> bool {
-        self.resolve(target).is_some()
-    }
 }
 
 impl std::ops::Deref for Roots {

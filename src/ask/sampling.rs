@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::{FromAnswer, Manner, Posed};
+use crate::content::fraction;
 use crate::content::{object, setters};
 use crate::{Content, Context, Message, Role};
 
@@ -88,19 +89,19 @@ impl Sample {
     /// How much a low cost matters, from 0 to 1.
     #[must_use]
     pub fn cost_priority(self, priority: f64) -> Self {
-        self.prefer("costPriority", priority.clamp(0.0, 1.0).into())
+        self.prefer("costPriority", fraction(priority))
     }
 
     /// How much speed matters, from 0 to 1.
     #[must_use]
     pub fn speed_priority(self, priority: f64) -> Self {
-        self.prefer("speedPriority", priority.clamp(0.0, 1.0).into())
+        self.prefer("speedPriority", fraction(priority))
     }
 
     /// How much capability matters, from 0 to 1.
     #[must_use]
     pub fn intelligence_priority(self, priority: f64) -> Self {
-        self.prefer("intelligencePriority", priority.clamp(0.0, 1.0).into())
+        self.prefer("intelligencePriority", fraction(priority))
     }
 
     /// Offers the model a tool, through a client that declares `sampling.tools`.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Resource, ResourceContents, base64, object, setters};
+use super::{Resource, ResourceContents, base64, fraction, object, setters};
 
 /// One block of content in a tool's result, a prompt or a sampling message.
 ///
@@ -112,12 +112,7 @@ impl Annotations {
     /// How much it matters, from 0 to 1. Other values are brought into that range.
     #[must_use]
     pub fn priority(mut self, priority: f64) -> Self {
-        let priority = if priority.is_nan() {
-            0.0
-        } else {
-            priority.clamp(0.0, 1.0)
-        };
-        self.0.insert("priority".to_owned(), priority.into());
+        self.0.insert("priority".to_owned(), fraction(priority));
         self
     }
 }

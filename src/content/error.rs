@@ -16,12 +16,26 @@ use std::fmt::{self, Debug, Display};
 /// assert_eq!(port("x").unwrap_err().to_string(), "invalid digit found in string");
 /// ```
 #[derive(Clone, PartialEq, Eq)]
-pub struct ToolError(String);
+pub struct ToolError {
+    message: String,
+    pub(crate) blames_arguments: bool,
+}
 
 impl ToolError {
     /// An error with this message.
     pub fn new(message: impl Display) -> Self {
-        Self(message.to_string())
+        Self {
+            message: message.to_string(),
+            blames_arguments: false,
+        }
+    }
+
+    /// An error in what the caller sent. From a prompt or a resource it is -32602, where others are -32603.
+    pub fn invalid_params(message: impl Display) -> Self {
+        Self {
+            blames_arguments: true,
+            ..Self::new(message)
+        }
     }
 
     fn with_causes(error: &dyn Error) -> Self {
@@ -32,7 +46,7 @@ impl ToolError {
                 message = format!("{message}: {cause}");
             }
         }
-        Self(message)
+        Self::new(message)
     }
 }
 
@@ -44,7 +58,7 @@ impl<E: Into<Box<dyn Error + Send + Sync>>> From<E> for ToolError {
 
 impl Display for ToolError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
+        formatter.write_str(&self.message)
     }
 }
 

@@ -33,6 +33,16 @@ pub(crate) fn object<const N: usize>(members: [(&str, Value); N]) -> Map<String,
         .collect()
 }
 
+/// A number brought into the range from 0 to 1. NaN is 0.
+pub(crate) fn fraction(number: f64) -> Value {
+    if number.is_nan() {
+        0.0
+    } else {
+        number.clamp(0.0, 1.0)
+    }
+    .into()
+}
+
 fn base64(bytes: &[u8]) -> Value {
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     let engine = ::base64::engine::Simd::standard(::base64::engine::general_purpose::PAD);

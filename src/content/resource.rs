@@ -1,5 +1,8 @@
 //! Resources: their entries in a list, and their contents.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -153,10 +156,25 @@ macro_rules! into_contents {
 into_contents! {
     String => ResourceContents::text;
     &str => ResourceContents::text;
-    std::borrow::Cow<'_, str> => ResourceContents::text;
+    Cow<'_, str> => ResourceContents::text;
+    &String => ResourceContents::text;
+    Box<str> => ResourceContents::text;
+    Arc<str> => |text: Self| ResourceContents::text(&*text);
     Vec<u8> => ResourceContents::blob;
+    &Vec<u8> => ResourceContents::blob;
+    Cow<'_, [u8]> => ResourceContents::blob;
+    Box<[u8]> => ResourceContents::blob;
+    Arc<[u8]> => ResourceContents::blob;
+    bytes::Bytes => ResourceContents::blob;
     &[u8] => ResourceContents::blob;
     ResourceContents => std::convert::identity;
+}
+
+/// As `include_bytes!` gives.
+impl<const N: usize> IntoContents for &[u8; N] {
+    fn into_contents(self) -> Vec<ResourceContents> {
+        self.as_slice().into_contents()
+    }
 }
 
 impl IntoContents for Vec<ResourceContents> {

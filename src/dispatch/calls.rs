@@ -91,13 +91,12 @@ pub(super) fn permit(context: &Context, route: &Route) -> Result<(), RpcError> {
 
 fn within_rate(context: &Context, route: &Route) -> Result<(), String> {
     // A later round belongs to a call that was counted. With a false state it goes no further.
-    if route.asks && context.revision().is_stateless() && context.param("requestState").is_some() {
-        return Ok(());
-    }
+    let is_later_round =
+        route.asks && context.revision().is_stateless() && context.param("requestState").is_some();
     route
         .rate
         .as_ref()
-        .map_or(Ok(()), |rate| rate.admit(context.caller()))
+        .map_or(Ok(()), |rate| rate.admit(context.caller(), is_later_round))
 }
 
 fn arguments(context: &Context) -> Result<Json<'_>, RpcError> {

@@ -128,6 +128,7 @@ pub(crate) fn failure(context: &Context, error: ToolError) -> Outcome {
         Method::CallTool => ToolResult::error(error.to_string())
             .encode(None, context.revision())
             .map_err(RpcError::internal),
+        _ if error.blames_arguments => Err(RpcError::invalid_params(error)),
         _ => Err(RpcError::failed(error)),
     }
 }

@@ -73,7 +73,7 @@ impl Stream {
         filter: Filter,
         subscription: Option<RequestId>,
     ) -> Result<Self, RpcError> {
-        let limit = core.limits().listeners;
+        let limit = core.limits().streams;
         let tasks = Mutex::new(
             filter
                 .tasks

@@ -8,11 +8,14 @@ use tokio::time::Instant;
 
 use crate::Caller;
 
+/// Rounds that answer a call's questions have their own allowance, as each can be sent again and again.
+const ROUNDS_PER_CALL: usize = 16;
+
 pub(crate) struct RateLimit {
     calls: u32,
     period: Duration,
-    /// When each caller's calls of the last period came.
-    recent: Mutex<HashMap<String, VecDeque<Instant>>>,
+    /// When each caller's calls, and their later rounds, came in the last period.
+    recent: Mutex<HashMap<(String, bool), VecDeque<Instant>>>,
 }
 
 impl RateLimit {
@@ -25,7 +28,7 @@ impl RateLimit {
     }
 
     /// Counts a call, or says when to try again.
-    pub fn admit(&self, caller: &Caller) -> Result<(), String> {
+    pub fn admit(&self, caller: &Caller, is_later_round: bool) -> Result<(), String> {
         let now = Instant::now();
         let lapsed = |call: &Instant| now.duration_since(*call) >= self.period;
         let mut recent = self.recent.lock();
@@ -33,9 +36,10 @@ impl RateLimit {
         if recent.len() == recent.capacity() {
             recent.retain(|_, calls| !calls.back().is_none_or(lapsed));
         }
-        let calls = recent.entry(caller.owner()).or_default();
+        let calls = recent.entry((caller.owner(), is_later_round)).or_default();
         while calls.pop_front_if(|call| lapsed(call)).is_some() {}
-        if calls.len() < self.calls as usize {
+        let allowed = self.calls as usize * if is_later_round { ROUNDS_PER_CALL } else { 1 };
+        if calls.len() < allowed {
             calls.push_back(now);
             return Ok(());
         }

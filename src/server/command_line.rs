@@ -1,9 +1,11 @@
 //! [`Server::run`]: the flags that every server takes.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
 use lexopt::prelude::*;
+use tokio::runtime::{Builder, Handle, RuntimeFlavor};
 
 use super::{Error, Server};
 use crate::log;
@@ -18,20 +20,38 @@ Options:
       --no-auth              Listen beyond loopback with no authorization
       --store URL            memory, sqlite:PATH or postgres://...
       --contract             Print the contract and exit
+  -V, --version              Print the name and version and exit
   -h, --help                 Print this and exit";
 
 enum Mode {
     Stdio,
     Http(String),
     Contract,
+    Version,
     Help,
 }
 
 impl Server {
     /// Runs as the whole program: reads the command line, starts tokio, and serves until the input ends or
     /// a signal comes. Serves stdio by default; `--help` lists the rest.
+    ///
+    /// Under `#[tokio::main]` it serves on that runtime.
     pub fn run(self) -> ExitCode {
-        let (server, mode) = match self.read_flags(lexopt::Parser::from_env()) {
+        self.run_with(std::env::args_os().skip(1))
+    }
+
+    /// As [`Server::run`], with only these flags, for a program that has arguments of its own.
+    ///
+    /// ```no_run
+    /// # use mcpwright::Server;
+    /// # fn main() -> std::process::ExitCode {
+    /// let mut arguments = std::env::args_os().skip(1);
+    /// let database = arguments.next().expect("usage: notes DATABASE [--http ADDR]");
+    /// Server::new("notes", "1.0.0").run_with(arguments)
+    /// # }
+    /// ```
+    pub fn run_with(self, flags: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+        let (server, mode) = match self.read_flags(lexopt::Parser::from_args(flags)) {
             Ok(read) => read,
             Err(error) => {
                 log::say(&format_args!("error: {error}\n\n{USAGE}"));
@@ -63,6 +83,7 @@ impl Server {
                 Long("no-auth") => self = self.no_auth(),
                 Long("store") => self = self.store(&flags.value()?.string()?),
                 Long("contract") => return Ok((self, Mode::Contract)),
+                Short('V') | Long("version") => return Ok((self, Mode::Version)),
                 Short('h') | Long("help") => return Ok((self, Mode::Help)),
                 _ => return Err(flag.unexpected()),
             }
@@ -73,6 +94,11 @@ impl Server {
     fn run_as(self, mode: Mode) -> Result<(), Error> {
         let address = match mode {
             Mode::Help => return Ok(writeln!(std::io::stdout(), "{USAGE}")?),
+            Mode::Version => {
+                let [name, version] = ["name", "version"]
+                    .map(|member| self.settings.info[member].as_str().unwrap_or_default());
+                return Ok(writeln!(std::io::stdout(), "{name} {version}")?);
+            }
             Mode::Contract => {
                 return Ok(
                     std::io::stdout().write_all(format!("{:#}\n", self.contract()?).as_bytes())?
@@ -85,10 +111,7 @@ impl Server {
                 Some(address)
             }
         };
-        let runtime = tokio::runtime::Builder::new_multi_thread()
-            .enable_all()
-            .build()?;
-        let served = runtime.block_on(async {
+        block_on(async {
             let (handle, signal) = (self.handle(), stop_signal()?);
             tokio::spawn(async move {
                 signal.await;
@@ -98,10 +121,25 @@ impl Server {
                 Some(address) => self.serve_http(&address).await,
                 None => self.serve_stdio().await,
             }
-        });
-        // Dropping the runtime would wait for plain functions that ran past the deadline.
-        runtime.shutdown_background();
-        served
+        })
+    }
+}
+
+fn block_on(serving: impl Future<Output = Result<(), Error>>) -> Result<(), Error> {
+    match Handle::try_current() {
+        Ok(outer) if outer.runtime_flavor() == RuntimeFlavor::MultiThread => {
+            tokio::task::block_in_place(|| outer.block_on(serving))
+        }
+        Ok(_) => Err(Error::Mistakes(vec![
+            "`run` would block this runtime's only thread: await `serve_stdio` or `serve_http` instead".to_owned(),
+        ])),
+        Err(_) => {
+            let runtime = Builder::new_multi_thread().enable_all().build()?;
+            let served = runtime.block_on(serving);
+            // Dropping the runtime would wait for plain functions that ran past the deadline.
+            runtime.shutdown_background();
+            served
+        }
     }
 }
 
@@ -132,4 +170,25 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
             _ = interrupt.recv() => {}
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn it_serves_on_a_runtime_that_is_already_there() {
+        let server = Server::new("tests", "1.0.0");
+        server.handle().shut_down();
+        assert_eq!(
+            server.run_with(["--http", "127.0.0.1:0"]),
+            ExitCode::SUCCESS
+        );
+    }
+
+    #[tokio::test]
+    async fn it_refuses_to_block_a_runtime_of_one_thread() {
+        let refusal = block_on(async { Ok(()) }).unwrap_err();
+        assert!(refusal.to_string().contains("serve_stdio"));
+    }
 }

@@ -13,9 +13,9 @@ use crate::ask::SealingKey;
 use crate::connection::Connection;
 use crate::dispatch::Middleware;
 use crate::hub::{Event, Hub};
-use crate::store::{Lease, Records, StoreError};
+use crate::store::{Lease, Quota, Records, StoreError, Stored};
 use crate::task::TaskQuota;
-use crate::{CacheHint, Limits, ServerHandle};
+use crate::{CacheHint, Limits, RpcError, ServerHandle};
 
 /// What the author chose.
 #[derive(Default)]
@@ -37,6 +37,7 @@ pub(crate) struct Core {
     pub short_info: Arc<str>,
     pub handle: ServerHandle,
     pub records: Arc<Records>,
+    quota: Quota,
     pub lease: Lease,
     pub sealing_key: OnceCell<SealingKey>,
     pub calls_in_flight: AtomicUsize,
@@ -57,6 +58,7 @@ impl Core {
             short_info,
             handle,
             records: Arc::new(records),
+            quota: Quota::default(),
             lease: Lease::new(),
             sealing_key,
             calls_in_flight,
@@ -71,6 +73,21 @@ impl Core {
 
     pub fn limits(&self) -> &Limits {
         &self.settings.limits
+    }
+
+    /// Refuses a caller who already has `limit` of these `things` in the store.
+    pub async fn make_room<T: Stored>(
+        &self,
+        group: &str,
+        limit: usize,
+        things: &str,
+    ) -> Result<(), RpcError> {
+        if self.quota.admits::<T>(&self.records, group, limit).await? {
+            return Ok(());
+        }
+        Err(RpcError::busy(format_args!(
+            "A caller may have at most {limit} {things} stored; some must expire first"
+        )))
     }
 
     /// Delivers an event here and, unless that settles it, in the other processes.

@@ -29,6 +29,7 @@ use crate::{CacheHint, Context, IntoRoutes, Kind, Limits, Next, Outcome, Route, 
 ///     Server::new("notes", "1.0.0").instructions("Keeps short notes.").run()
 /// }
 /// ```
+#[must_use = "a server does nothing until it is run"]
 pub struct Server {
     settings: Settings,
     pub(crate) http: HttpSettings,
@@ -243,9 +244,11 @@ impl Server {
 }
 
 fn oversized(route: &Route, limits: &Limits) -> Option<String> {
-    let (size, limit) = (route.definition.text().len(), limits.schema_bytes);
+    let (size, limit) = (route.definition.text().len(), limits.definition_bytes);
     (size > limit).then(|| {
-        format!("{route}: its definition has {size} bytes, over `Limits::schema_bytes` ({limit})")
+        format!(
+            "{route}: its definition has {size} bytes, over `Limits::definition_bytes` ({limit})"
+        )
     })
 }
 

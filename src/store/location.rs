@@ -42,7 +42,7 @@ impl Location {
             #[cfg(not(feature = "tasks"))]
             Self::StateFolder => Err(needs(
                 "tasks",
-                "task tools use SQLite unless the store is `memory`",
+                "task tools are kept in SQLite, unless `.store(\"memory\")` lets them end with the process",
             )),
             #[cfg(not(feature = "tasks"))]
             Self::Sqlite(_) => Err(needs("tasks", "this store is SQLite")),

@@ -3,6 +3,7 @@
 mod lease;
 mod location;
 mod memory;
+mod quota;
 mod records;
 #[cfg(any(feature = "tasks", feature = "postgres"))]
 mod sql;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use lease::Lease;
 pub(crate) use location::Location;
+pub(crate) use quota::Quota;
 pub(crate) use records::{Records, Stored};
 
 use crate::RpcError;

@@ -78,7 +78,8 @@ pub(crate) async fn spawn(
 async fn create(context: &Context, terms: Terms) -> Result<TaskRecord, RpcError> {
     let (core, now) = (context.core(), Timestamp::now());
     let group = list_group(&context.0.link).unwrap_or_default();
-    core.task_quota.make_room(core, &group).await?;
+    core.make_room::<TaskRecord>(&group, core.limits().stored_tasks_per_caller, "tasks")
+        .await?;
     core.lease.take(&core.records).await?;
     let record = TaskRecord {
         id: Token::random(),

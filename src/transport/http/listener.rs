@@ -7,7 +7,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use http::{Request, StatusCode};
+use http::{Method, Request, StatusCode};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -16,7 +16,7 @@ use tokio::sync::Semaphore;
 use tokio_io_timeout::TimeoutStream;
 
 use super::service::Endpoint;
-use super::{HttpResponse, body};
+use super::{HttpResponse, body, cors};
 use crate::{Error, Server, log};
 
 const TOO_MANY_CONNECTIONS: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\ncontent-length: 0\r\n\r\n";
@@ -141,7 +141,11 @@ async fn route(
     endpoint: &Endpoint,
     request: Request<Incoming>,
 ) -> Result<HttpResponse, Infallible> {
-    Ok(match request.uri().path() {
+    let origin = endpoint.settings.listed_origin(request.headers()).cloned();
+    let mut response = match request.uri().path() {
+        _ if origin.is_some() && request.method() == Method::OPTIONS => {
+            cors::preflight(request.headers())
+        }
         "/mcp" | "/mcp/" => endpoint.respond(request).await,
         "/health" => body::json(StatusCode::OK, br#"{"status":"ok"}"#.to_vec()),
         #[cfg(feature = "auth")]
@@ -151,5 +155,9 @@ async fn route(
             endpoint.respond(request).await
         }
         _ => body::empty(StatusCode::NOT_FOUND),
-    })
+    };
+    if let Some(origin) = origin {
+        cors::share(&mut response, origin);
+    }
+    Ok(response)
 }

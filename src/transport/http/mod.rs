@@ -1,6 +1,7 @@
 //! Streamable HTTP, for both eras on one endpoint.
 
 mod body;
+mod cors;
 mod listener;
 mod post;
 mod service;

@@ -3,7 +3,7 @@
 use http::header::{HOST, ORIGIN};
 use http::request::Parts;
 use http::uri::Authority;
-use http::{StatusCode, Uri};
+use http::{HeaderMap, HeaderValue, StatusCode, Uri};
 
 use crate::web::is_loopback;
 use crate::{RpcError, Server};
@@ -32,6 +32,8 @@ impl Server {
     }
 
     /// Accepts these `Origin` headers, such as `https://app.example.com`, besides loopback. `*` is all.
+    ///
+    /// [`Server::serve_http`] also sends them, and no others, the CORS headers that a web page needs.
     pub fn allow_origins(mut self, origins: impl IntoIterator<Item = impl Into<String>>) -> Self {
         for origin in origins.into_iter().map(Into::<String>::into) {
             if origin != "*"
@@ -66,12 +68,17 @@ impl HttpSettings {
         self.no_auth
     }
 
+    pub(super) fn listed_origin<'a>(&self, headers: &'a HeaderMap) -> Option<&'a HeaderValue> {
+        headers.get(ORIGIN).filter(|origin| {
+            origin
+                .to_str()
+                .is_ok_and(|origin| is_listed(&self.origins, origin))
+        })
+    }
+
     pub(super) fn check_host_and_origin(&self, request: &Parts) -> Result<(), RpcError> {
         let forbidden = |message| Err(RpcError::refused(StatusCode::FORBIDDEN, message));
-        let is_listed = |list: &[String], text: &str| {
-            list.iter()
-                .any(|allowed| allowed == "*" || allowed.eq_ignore_ascii_case(text))
-        };
+
         let host = match request.headers.get(HOST) {
             Some(header) => header.to_str().ok(),
             None => request.uri.authority().map(Authority::as_str),
@@ -99,6 +106,11 @@ impl HttpSettings {
         }
         Ok(())
     }
+}
+
+fn is_listed(list: &[String], text: &str) -> bool {
+    list.iter()
+        .any(|allowed| allowed == "*" || allowed.eq_ignore_ascii_case(text))
 }
 
 fn without_port(authority: &str) -> &str {

@@ -200,10 +200,10 @@ fn set_limits(limits: &mut Limits) {
         let millis = Duration::from_millis(number as u64);
         match name {
             "calls_in_flight" => limits.calls_in_flight = number,
-            "schema_bytes" => limits.schema_bytes = number,
+            "definition_bytes" => limits.definition_bytes = number,
             "connections" => limits.connections = number,
             "sessions_per_caller" => limits.sessions_per_caller = number,
-            "listeners" => limits.listeners = number,
+            "streams" => limits.streams = number,
             "subscriptions" => limits.subscriptions = number,
             "tasks_per_caller" => limits.tasks_per_caller = number,
             "stored_tasks_per_caller" => limits.stored_tasks_per_caller = number,

@@ -132,7 +132,7 @@ fn every_mistake_is_reported_at_once_with_its_route() {
         .configure("nothing", |route| route);
     let report = server(routes)
         .store("mysql://x")
-        .limits(|limits| limits.schema_bytes = 60)
+        .limits(|limits| limits.definition_bytes = 60)
         .contract()
         .unwrap_err()
         .to_string();
@@ -142,7 +142,7 @@ fn every_mistake_is_reported_at_once_with_its_route() {
         "resource `c://{`: a `{` is never",
         "no route `nothing`",
         "a store is",
-        "schema_bytes",
+        "definition_bytes",
     ] {
         assert!(report.contains(expected), "no {expected:?} in {report}");
     }

@@ -47,7 +47,7 @@ fn containment_is_decided_after_normalising() {
         &uri("%2e%2e/outside"),
         "file://host/share",
     ] {
-        assert!(!roots.contains(outside), "{outside}");
+        assert!(roots.resolve(outside).is_none(), "{outside}");
     }
 
     assert_eq!(

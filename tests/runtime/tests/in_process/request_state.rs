@@ -288,3 +288,50 @@ async fn a_confirmation_covers_the_value_that_it_showed() {
             .contains("Rate limit")
     );
 }
+
+#[tokio::test]
+async fn resending_a_round_does_not_escape_the_rate_limit() {
+    let bank = Arc::new(Bank::default());
+    let limited = bank
+        .clone()
+        .into_routes()
+        .each(|route| route.rate_limit(1, LONG));
+    let teller = Teller {
+        client: latest(server(limited)).await,
+        bank,
+    };
+    let second = teller.next_round(&json!({"name": "twice"})).await;
+    let mut asked_again = 0;
+    while asked_again < 100 && teller.call(&second).await["requestState"].is_string() {
+        asked_again += 1;
+    }
+    assert_eq!(asked_again, 16);
+}
+
+#[tokio::test]
+async fn a_caller_can_fill_only_their_share_of_the_store_with_outcomes() {
+    let bank = Arc::new(Bank::default());
+    let limited = server(bank.clone()).limits(|limits| limits.answered_calls_per_caller = 1);
+    let teller = Teller {
+        client: latest(limited).await,
+        bank,
+    };
+    let first = teller.next_round(&payment(0)).await;
+    let paid = teller.call(&first).await;
+    assert_eq!(
+        teller.call(&teller.next_round(&payment(0)).await).await,
+        429
+    );
+    assert_eq!((teller.call(&first).await, teller.payments()), (paid, 1));
+}
+
+#[tokio::test]
+async fn a_refusal_quotes_the_question() {
+    let teller = Teller::new(LONG).await;
+    let mut declined = teller.next_round(&payment(0)).await;
+    declined["inputResponses"] = json!({"ok": {"action": "decline"}});
+    assert_eq!(
+        teller.call(&declined).await["content"][0]["text"],
+        "The question \"Pay Ada?\" was declined, so the call went no further"
+    );
+}

@@ -252,3 +252,27 @@ async fn completion_comes_from_types_or_from_a_function() {
         );
     }
 }
+
+#[tokio::test]
+async fn every_kind_of_string_is_text_and_of_bytes_is_a_blob() {
+    #[mcp_resource(uri = "logo://main")]
+    fn logo() -> &'static [u8; 2] {
+        b"hi"
+    }
+
+    #[mcp_resource(uri = "word://{id}")]
+    fn word(id: String) -> Result<Box<str>, ToolError> {
+        (id == "1")
+            .then(|| "hi".into())
+            .ok_or(ToolError::invalid_params("no such word"))
+    }
+
+    let client = latest(server(routes![logo, word])).await;
+    let read = async |uri| client.request("resources/read", json!({"uri": uri})).await;
+    assert_eq!(
+        read("logo://main").await.unwrap()["contents"][0]["blob"],
+        "aGk="
+    );
+    assert_eq!(read("word://1").await.unwrap()["contents"][0]["text"], "hi");
+    assert_eq!(read("word://2").await.unwrap_err().code, -32602);
+}

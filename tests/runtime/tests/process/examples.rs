@@ -77,6 +77,7 @@ async fn a_server_prints_its_contract_and_refuses_unknown_flags() {
         ),
         (&json!("notes://{id}"), &json!("review"))
     );
+    assert_eq!(run("--version").await.stdout, b"weather 1.0.0\n");
     assert_eq!(run("--htp").await.status.code(), Some(2));
 }
 

@@ -105,6 +105,41 @@ async fn host_and_origin_are_checked_against_lists_that_can_be_set() {
 }
 
 #[tokio::test]
+async fn only_a_listed_origin_is_sent_cors_headers() {
+    const PAGE: &str = "https://app.example.com";
+    let (_server, http) = serve(fixture("").args(["--allow-origin", PAGE])).await;
+    let preflight = async |origin| {
+        let asking = http
+            .with("origin", origin)
+            .with("access-control-request-headers", "mcp-param-region");
+        asking
+            .to(reqwest::Method::OPTIONS, "/mcp")
+            .send()
+            .await
+            .unwrap()
+    };
+    let allowed = preflight(PAGE).await;
+    assert_eq!(allowed.status(), 204);
+    assert_eq!(
+        allowed.headers()["access-control-allow-headers"],
+        "mcp-param-region"
+    );
+    let listed = http
+        .with("origin", PAGE)
+        .post(&request(1, "tools/list", json!({})))
+        .await;
+    assert_eq!(listed.header("access-control-allow-origin"), PAGE);
+    for other in ["http://localhost:5173", "https://other.example.com"] {
+        assert!(
+            !preflight(other)
+                .await
+                .headers()
+                .contains_key("access-control-allow-origin")
+        );
+    }
+}
+
+#[tokio::test]
 async fn a_disconnect_cancels_a_stateless_call_but_not_one_in_a_session() {
     let (_server, http) = serve(&mut fixture("")).await;
     let params =

@@ -128,7 +128,7 @@ async fn connections_past_the_limit_are_turned_away_until_one_closes() {
 #[tokio::test]
 async fn sessions_streams_subscriptions_and_tasks_have_limits() {
     let (_server, http) = serve(&mut fixture(
-        "sessions_per_caller=1,listeners=1,subscriptions=1,tasks_per_caller=1,stored_tasks_per_caller=2",
+        "sessions_per_caller=1,streams=1,subscriptions=1,tasks_per_caller=1,stored_tasks_per_caller=2",
     ))
     .await;
     let (evicted, session) = (

@@ -341,7 +341,7 @@ async fn seeded_damage_to_requests_never_breaks_the_stream() {
 
 #[tokio::test]
 async fn a_definition_over_the_limit_keeps_the_server_from_starting() {
-    let mut server = start("schema_bytes=200");
+    let mut server = start("definition_bytes=200");
     assert_eq!(server.exit().await.code(), Some(2));
     server.logged("tool `routed`: its definition has").await;
 }
