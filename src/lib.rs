@@ -42,6 +42,7 @@ mod context;
 mod derive;
 mod dispatch;
 mod eager;
+mod error;
 mod generated;
 mod hub;
 mod limits;
@@ -52,6 +53,7 @@ mod protocol;
 pub mod rmcp;
 mod route;
 mod server;
+mod state;
 mod store;
 mod task;
 pub mod testing;
@@ -71,16 +73,17 @@ pub use content::{
 pub use context::Context;
 #[doc(hidden)]
 pub use derive::support as __derive;
-pub use dispatch::{Next, Outcome};
+pub use error::Error;
 pub use limits::Limits;
 pub use mcpwright_contract::schema::{
     Draft, Fault, Faults, SchemaError, SchemaErrors, Validator, ValidatorBuilder,
 };
 pub use mcpwright_macros::{mcp_prompt, mcp_resource, mcp_server, mcp_tool, mcp_type, routes};
-pub use protocol::{ClientInfo, LogLevel, Revision, RpcError};
-pub use route::{Access, CacheHint, Completion, IntoRoutes, Kind, Route, Routes};
+pub use protocol::{ClientInfo, Kind, LogLevel, Revision, RpcError};
+pub use route::{Access, CacheHint, Completion, IntoRoutes, Route, Routes};
 pub use serde_json::{Map, Value, json};
-pub use server::{Error, Server, ServerHandle};
+pub use server::Server;
+pub use state::{Next, Outcome, ServerHandle};
 pub use task::Task;
 pub use transport::http::{HttpBody, HttpService};
 

@@ -27,7 +27,7 @@ use crate::connection::{Link, Outbox};
 use crate::dispatch::{Response, accept_request};
 use crate::protocol::{Method, Preamble, RequestId, key, write_object};
 use crate::route::TaskSupport;
-use crate::server::Core;
+use crate::state::Core;
 use crate::{Caller, Context, Error, IntoRoutes, Kind, Revision, Route, RpcError, ServerHandle};
 
 /// Adds mcpwright's tools to rmcp's `ToolRouter`.

@@ -9,15 +9,12 @@ use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
 
 use super::seal::Ledger;
-use crate::dispatch::{failure, panicked};
 use crate::hub::Event;
-use crate::protocol::{Body, RpcError};
-use crate::server::Core;
+use crate::protocol::{Conclusion, RpcError};
+use crate::state::Core;
 use crate::store::{Stored, Timestamp};
 use crate::token::Token;
 use crate::{Context, ToolError};
-
-type Outcome = Result<Body, RpcError>;
 
 /// A spent state is remembered for this long after it expires, as replicas' clocks differ.
 const CLOCK_SKEW: Duration = Duration::from_mins(5);
@@ -40,7 +37,7 @@ struct Spent {
 enum State {
     Running,
     Interrupted,
-    Finished(Outcome),
+    Finished(Conclusion),
 }
 
 impl Stored for Spent {
@@ -64,7 +61,7 @@ impl Once {
     }
 
     /// If another request has spent this state, waits for what came of it.
-    pub async fn earlier_outcome(&self, context: &Context) -> Result<Option<Outcome>, RpcError> {
+    pub async fn earlier_outcome(&self, context: &Context) -> Result<Option<Conclusion>, RpcError> {
         let (Some((call, _)), core) = (self.0, context.core()) else {
             return Ok(None);
         };
@@ -88,7 +85,7 @@ impl Once {
         }
     }
 
-    pub async fn run(self, context: &Context, body: BoxFuture<'static, Outcome>) -> Outcome {
+    pub async fn run(self, context: &Context, body: BoxFuture<'static, Conclusion>) -> Conclusion {
         let Some((call, expires_at)) = self.0 else {
             return body.await;
         };
@@ -112,16 +109,14 @@ impl Once {
         let outcome = AssertUnwindSafe(body)
             .catch_unwind()
             .await
-            .unwrap_or_else(|panic| Err(panicked(context, &*panic)));
+            .unwrap_or_else(|panic| Err(context.panicked(&*panic)));
         claim.ending = Some(State::Finished(outcome.clone()));
         outcome
     }
 }
 
-fn unknown_outcome(context: &Context) -> Outcome {
-    failure(
-        context,
-        ToolError::new(
+fn unknown_outcome(context: &Context) -> Conclusion {
+    context.failure(ToolError::new(
             "This call was already begun and then interrupted, so its outcome is unknown. It was not run again: check its effect before making a new call.",
         ),
     )

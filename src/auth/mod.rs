@@ -25,21 +25,21 @@ pub use verifier::{Rejection, Verifier};
 
 use crate::route::check_scope;
 use crate::web::is_secure_url;
-use crate::{Caller, RpcError, Server, ServerHandle};
+use crate::{Caller, RpcError, ServerHandle};
 
 pub(crate) const METADATA_PATH: &str = "/.well-known/oauth-protected-resource";
 
 /// A fixed token shorter than this could be guessed.
 const SHORTEST_TOKEN: usize = 16;
 
-/// How HTTP requests are authorized. Give it to [`Server::auth`]. On stdio it has no effect.
+/// How HTTP requests are authorized. Give it to [`Server::auth`](crate::Server::auth). On stdio it has no effect.
 pub struct Auth {
     verifier: Box<dyn AnyVerifier>,
     /// Absent with a fixed token, which no authorization server gives out.
     oauth: Option<OAuth>,
     required_scopes: Vec<String>,
     implied_scopes: Vec<(String, Vec<String>)>,
-    mistakes: Vec<String>,
+    pub(crate) mistakes: Vec<String>,
 }
 
 struct OAuth {
@@ -159,6 +159,18 @@ impl Auth {
         }
     }
 
+    pub(crate) fn resource_host(&self) -> Option<String> {
+        Some(
+            self.oauth
+                .as_ref()?
+                .resource
+                .parse::<Uri>()
+                .ok()?
+                .host()?
+                .to_owned(),
+        )
+    }
+
     /// The protected-resource metadata of RFC 9728, if that is what the request is for.
     pub(crate) fn metadata_at(&self, request: &Parts, server: &ServerHandle) -> Option<Vec<u8>> {
         let oauth = self.oauth.as_ref().filter(|_| {
@@ -176,21 +188,6 @@ impl Auth {
             metadata["scopes_supported"] = json!(scopes);
         }
         Some(metadata.to_string().into_bytes())
-    }
-}
-
-impl Server {
-    /// Requires a bearer token on every HTTP request. The host of the resource's URL becomes an allowed one.
-    pub fn auth(mut self, mut auth: Auth) -> Self {
-        auth.mistakes
-            .drain(..)
-            .for_each(|mistake| self.add_mistake(mistake));
-        let host = auth
-            .oauth
-            .as_ref()
-            .and_then(|oauth| Some(oauth.resource.parse::<Uri>().ok()?.host()?.to_owned()));
-        self.http.auth = Some(auth);
-        self.allow_hosts(host)
     }
 }
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use mcpwright_contract::json::{Document, Json};
 use mcpwright_contract::schema::Faults;
 
-use super::invocation::{self, check_arguments, failure};
-use super::{Step, middleware, mirrored};
+use super::invocation::{self, check_arguments};
+use super::{Step, mirrored};
 use crate::protocol::{Body, RpcError, text_param};
 use crate::route::{Call, Start};
+use crate::state::middleware;
 use crate::task::Terms;
 use crate::{Context, Kind, Route, ToolError};
 
@@ -18,7 +19,7 @@ pub(super) fn call_tool(context: &Context) -> Result<Step, RpcError> {
     mirrored::check_parameters(context, &route, sent)?;
     let task = Terms::requested(context, &route)?;
     if let Err(limit) = within_rate(context, &route) {
-        return Ok(refuse(context, failure(context, ToolError::new(limit))));
+        return Ok(refuse(context, context.failure(ToolError::new(limit))));
     }
     let trimmed = without_injected(context, &route, sent);
     let sent = trimmed.as_ref().map_or(sent, Document::root);
@@ -35,10 +36,7 @@ pub(super) fn call_tool(context: &Context) -> Result<Step, RpcError> {
         Ok(started) => proceed(context, route, started, task),
         Err(faults) => refuse(
             context,
-            failure(
-                context,
-                ToolError::new(invocation::describe(&route, &faults)),
-            ),
+            context.failure(ToolError::new(invocation::describe(&route, &faults))),
         ),
     })
 }

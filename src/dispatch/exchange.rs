@@ -9,7 +9,7 @@ use futures_util::future::BoxFuture;
 use mcpwright_contract::json::Json;
 use tracing::{Instrument, Span, field};
 
-use super::{Accepted, Response, panicked};
+use super::{Accepted, Response};
 use crate::protocol::{Body, Method, Reply, RpcError};
 use crate::{Context, Route};
 
@@ -43,7 +43,7 @@ impl Exchange {
             };
             Some(conclude(
                 &context,
-                finished.unwrap_or_else(|panic| Err(panicked(&context, &*panic))),
+                finished.unwrap_or_else(|panic| Err(context.panicked(&*panic))),
                 &span,
             ))
         });
@@ -77,9 +77,15 @@ impl Slot {
             )));
         }
         match &context.0.link.connection {
-            Some(connection) if !core.hub().enter(connection.id, context) => Err(
-                RpcError::invalid_request("a request with this `id` is still in flight"),
-            ),
+            Some(connection)
+                if !core
+                    .hub()
+                    .enter(connection.id, context.0.id.clone(), context.0.clone()) =>
+            {
+                Err(RpcError::invalid_request(
+                    "a request with this `id` is still in flight",
+                ))
+            }
             _ => Ok(slot),
         }
     }
@@ -93,10 +99,11 @@ impl Slot {
             .connection
             .as_ref()
             .is_none_or(|connection| {
-                self.context
-                    .core()
-                    .hub()
-                    .leave(connection.id, &self.context)
+                self.context.core().hub().leave(
+                    connection.id,
+                    self.context.0.id.clone(),
+                    &*self.context.0,
+                )
             })
     }
 }

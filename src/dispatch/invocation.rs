@@ -1,6 +1,5 @@
 //! Runs a handler: its questions, then its body once, in place or as a task, then the output check.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
@@ -9,12 +8,10 @@ use mcpwright_contract::schema::Faults;
 
 use crate::ask::{Asks, Halt, Once, Stop};
 use crate::content::Output;
-use crate::protocol::{Body, Method, RpcError};
+use crate::protocol::{Conclusion, RpcError};
 use crate::route::{Start, Work};
 use crate::task::{self, Terms};
-use crate::{CacheHint, Context, ResourceContents, Revision, Route, ToolError, ToolResult};
-
-type Outcome = Result<Body, RpcError>;
+use crate::{CacheHint, Context, ResourceContents, Revision, Route, ToolError};
 
 /// The repaired arguments, if they needed repairs.
 pub(crate) fn check_arguments(
@@ -38,7 +35,7 @@ pub(super) fn invoke(
     route: Arc<Route>,
     start: Start,
     task: Option<Terms>,
-) -> BoxFuture<'static, Outcome> {
+) -> BoxFuture<'static, Conclusion> {
     match (start, task) {
         (Start::Run(work), None) => Box::pin(async move { run_body(&context, &route, work).await }),
         (Start::Run(work), Some(terms)) => Box::pin(task::spawn(
@@ -60,7 +57,7 @@ pub(super) fn invoke(
             let last_step = match prepare(asks).await {
                 Ok(work) => invoke(context.clone(), route, Start::Run(work), task),
                 Err(Halt(Stop::Ended(error))) => {
-                    Box::pin(std::future::ready(failure(&context, error)))
+                    Box::pin(std::future::ready(context.failure(error)))
                 }
                 Err(Halt(Stop::Interim(outcome))) => return outcome,
             };
@@ -69,7 +66,7 @@ pub(super) fn invoke(
     }
 }
 
-pub(crate) async fn run_body(context: &Context, route: &Route, work: Work) -> Outcome {
+pub(crate) async fn run_body(context: &Context, route: &Route, work: Work) -> Conclusion {
     let output = match route.timeout {
         None => work.await,
         Some(limit) => Box::pin(tokio::time::timeout(limit, work))
@@ -89,7 +86,7 @@ pub(crate) async fn run_body(context: &Context, route: &Route, work: Work) -> Ou
             .map_err(|fault| RpcError::internal(format_args!("{route}: {fault}"))),
         Ok(Output::Prompt(result)) => Ok(result.encode(revision)),
         Ok(Output::Resource(contents)) => resource_body(context, route, contents, revision),
-        Err(error) => failure(context, error),
+        Err(error) => context.failure(error),
     }
 }
 
@@ -98,7 +95,7 @@ fn resource_body(
     route: &Route,
     contents: Vec<ResourceContents>,
     revision: Revision,
-) -> Outcome {
+) -> Conclusion {
     let uri = context.name().unwrap_or_default();
     if contents.is_empty() {
         return Err(RpcError::resource_not_found(revision, uri));
@@ -120,28 +117,4 @@ fn resource_body(
     } else {
         body
     })
-}
-
-/// A failure for the caller to read. Only tools have `isError`.
-pub(crate) fn failure(context: &Context, error: ToolError) -> Outcome {
-    match context.0.method {
-        Method::CallTool => ToolResult::error(error.to_string())
-            .encode(None, context.revision())
-            .map_err(RpcError::internal),
-        _ if error.blames_arguments => Err(RpcError::invalid_params(error)),
-        _ => Err(RpcError::failed(error)),
-    }
-}
-
-pub(crate) fn panicked(context: &Context, panic: &(dyn Any + Send)) -> RpcError {
-    let message = panic
-        .downcast_ref::<&str>()
-        .copied()
-        .or(panic.downcast_ref::<String>().map(String::as_str));
-    RpcError::internal(format_args!(
-        "{} {:?} panicked: {}",
-        context.method(),
-        context.name().unwrap_or_default(),
-        message.unwrap_or("no message")
-    ))
 }

@@ -7,7 +7,7 @@ use super::Stream;
 use crate::connection::Session;
 use crate::content::object;
 use crate::protocol::{Body, Method, Preamble, RpcError, key, text_param};
-use crate::server::Core;
+use crate::state::Core;
 use crate::store::Timestamp;
 use crate::{ClientInfo, Context, Kind, LogLevel, Revision, task};
 

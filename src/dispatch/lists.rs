@@ -4,11 +4,9 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use serde_json::Value;
 
-use crate::protocol::{Body, RpcError};
+use crate::protocol::{Body, RpcError, bad_cursor, cursor, read_cursor};
 use crate::route::TaskSupport;
 use crate::{Context, Kind, Route};
 
@@ -106,7 +104,7 @@ fn page<'a>(
     mut entries: impl Iterator<Item = Entry<'a>>,
     guarded: bool,
 ) -> Result<Body, RpcError> {
-    if let Some(last) = read_cursor(context, member)? {
+    if let Some(last) = read_cursor(context.params(), member)? {
         entries
             .find(|(key, _)| *key == last)
             .ok_or_else(bad_cursor)?;
@@ -130,24 +128,4 @@ fn page<'a>(
     } else {
         body
     })
-}
-
-pub(crate) fn cursor(list: &str, last_key: &str) -> String {
-    BASE64_URL_SAFE_NO_PAD.encode(format!("{list} {last_key}"))
-}
-
-/// The key that the request's cursor names, if it has a cursor.
-pub(crate) fn read_cursor(context: &Context, list: &str) -> Result<Option<String>, RpcError> {
-    let decode = |cursor: &str| {
-        let text = String::from_utf8(BASE64_URL_SAFE_NO_PAD.decode(cursor).ok()?).ok()?;
-        Some(text.strip_prefix(list)?.strip_prefix(' ')?.to_owned())
-    };
-    context
-        .param("cursor")
-        .map(|cursor| cursor.as_str().and_then(decode).ok_or_else(bad_cursor))
-        .transpose()
-}
-
-fn bad_cursor() -> RpcError {
-    RpcError::invalid_params("Invalid cursor; list again from the start")
 }

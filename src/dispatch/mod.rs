@@ -6,7 +6,6 @@ mod exchange;
 mod invocation;
 mod lifecycle;
 mod lists;
-mod middleware;
 pub(crate) mod mirrored;
 mod stream;
 mod subscriptions;
@@ -19,16 +18,12 @@ use http::StatusCode;
 use mcpwright_contract::json::{Document, Json};
 
 pub(crate) use exchange::Exchange;
-pub(crate) use invocation::{failure, panicked};
-pub(crate) use lists::{cursor, read_cursor};
-pub(crate) use middleware::Middleware;
-pub use middleware::{Next, Outcome};
 pub(crate) use stream::Stream;
 
 use crate::connection::Link;
 use crate::hub::Event;
 use crate::protocol::{Body, Envelope, Message, Method, Preamble, Reply, RequestId, RpcError};
-use crate::server::Core;
+use crate::state::Core;
 use crate::token::Token;
 use crate::{Context, Kind, Revision, Route, task};
 
@@ -239,7 +234,7 @@ pub(crate) fn accept_request(context: Context) -> Accepted {
     // Reading the arguments runs the user's `Deserialize` impls.
     let step = span.in_scope(|| {
         catch_unwind(AssertUnwindSafe(|| begin(&context)))
-            .unwrap_or_else(|panic| Err(panicked(&context, &*panic)))
+            .unwrap_or_else(|panic| Err(context.panicked(&*panic)))
     });
     match step {
         Ok(Step::Later(rest, route)) => Exchange::admit(context, rest, route, span),

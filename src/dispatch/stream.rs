@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::connection::{Link, Outbox};
 use crate::hub::{Event, Filter, Listening, Notice};
 use crate::protocol::{Body, RequestId, RpcError, key, write_notification};
-use crate::server::Core;
+use crate::state::Core;
 use crate::token::Token;
 use crate::{Caller, Kind, task};
 

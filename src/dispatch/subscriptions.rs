@@ -7,7 +7,7 @@ use super::calls::permit;
 use super::stream::{Stream, announced_lists};
 use crate::hub::{Event, Filter};
 use crate::protocol::{Body, Capabilities, RpcError, text_param, write_notification};
-use crate::server::Core;
+use crate::state::Core;
 use crate::token::Token;
 use crate::{Context, task};
 

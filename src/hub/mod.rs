@@ -17,9 +17,9 @@ use listeners::Listeners;
 pub(crate) use listeners::{Filter, Listening, Notice};
 use watches::Watches;
 
+use crate::Kind;
 use crate::protocol::RequestId;
 use crate::token::Token;
-use crate::{Context, Kind};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -61,13 +61,18 @@ pub(crate) enum Change {
     Resource { uri: String, parents: Vec<String> },
 }
 
+/// A call in flight.
+pub(crate) trait Cancel: Send + Sync {
+    fn cancel(&self);
+}
+
 type AnswerSender = oneshot::Sender<Option<Value>>;
 
 #[derive(Default)]
 pub(crate) struct Hub {
     listeners: Listeners,
     watches: Watches,
-    calls: Mutex<HashMap<(Token, RequestId), Context>>,
+    calls: Mutex<HashMap<(Token, RequestId), Arc<dyn Cancel>>>,
     questions: Mutex<HashMap<(Token, Token), AnswerSender>>,
     /// Changes that other processes have yet to hear of. `None` unless the store is shared.
     unrelayed: Mutex<Option<IndexSet<Change>>>,
@@ -83,7 +88,7 @@ impl Hub {
                 request,
             } => {
                 let call = self.calls.lock().remove(&(*connection, request.clone()));
-                call.inspect(Context::cancel).is_some()
+                call.inspect(|call| call.cancel()).is_some()
             }
             Event::Answered {
                 connection,
@@ -138,19 +143,19 @@ impl Hub {
     }
 
     /// Makes a call cancellable. False when its connection already has a call with that id.
-    pub fn enter(&self, connection: Token, call: &Context) -> bool {
-        match self.calls.lock().entry((connection, call.0.id.clone())) {
-            Entry::Vacant(place) => place.insert(call.clone()),
+    pub fn enter(&self, connection: Token, id: RequestId, call: Arc<dyn Cancel>) -> bool {
+        match self.calls.lock().entry((connection, id)) {
+            Entry::Vacant(place) => place.insert(call),
             Entry::Occupied(_) => return false,
         };
         true
     }
 
     /// False when the client had cancelled the call.
-    pub fn leave(&self, connection: Token, call: &Context) -> bool {
-        match self.calls.lock().entry((connection, call.0.id.clone())) {
+    pub fn leave(&self, connection: Token, id: RequestId, call: &dyn Cancel) -> bool {
+        match self.calls.lock().entry((connection, id)) {
             // After a cancellation the id may already belong to another call.
-            Entry::Occupied(place) if Arc::ptr_eq(&place.get().0, &call.0) => place.remove(),
+            Entry::Occupied(place) if std::ptr::addr_eq(&**place.get(), call) => place.remove(),
             _ => return false,
         };
         true

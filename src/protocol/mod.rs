@@ -1,21 +1,25 @@
 //! MCP's wire format: JSON-RPC messages, and what differs between revisions.
 
 mod client;
+mod cursor;
 mod downgrade;
 mod envelope;
 mod error;
 mod json;
+mod kind;
 mod method;
 mod reply;
 mod revision;
 
 pub(crate) use client::{Capabilities, Preamble};
 pub use client::{ClientInfo, LogLevel};
+pub(crate) use cursor::{bad_cursor, cursor, read_cursor};
 pub(crate) use envelope::{Envelope, Message, RequestId, text_param};
 pub use error::RpcError;
 pub(crate) use json::{room_for_text, write_json, write_object, write_text};
+pub use kind::Kind;
 pub(crate) use method::Method;
-pub(crate) use reply::{Body, Reply, ResultType, write_notification, write_request};
+pub(crate) use reply::{Body, Conclusion, Reply, ResultType, write_notification, write_request};
 pub use revision::Revision;
 
 /// The keys that MCP reserves in `_meta` and among extensions.

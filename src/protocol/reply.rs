@@ -133,6 +133,9 @@ fn write_pieces<const N: usize>(out: &mut Vec<u8>, pieces: [&str; N]) {
         .for_each(|piece| out.extend_from_slice(piece.as_bytes()));
 }
 
+/// How a request ended.
+pub(crate) type Conclusion = Result<Body, RpcError>;
+
 /// The response to one request.
 pub(crate) struct Reply {
     /// Absent when the request was too broken to have one.

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use mcpwright_contract::schema::Validator;
 use mcpwright_contract::uri_template::Matcher;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value};
 
 pub(crate) use catalog::Catalog;
@@ -31,32 +31,7 @@ pub use routes::{IntoRoutes, Routes, Service};
 
 use crate::content::Output;
 use crate::protocol::Body;
-use crate::{Caller, Context, IntoContents, PromptResult, ToolError, ToolResult};
-
-/// What a route serves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    /// A tool, known by its name.
-    Tool,
-    /// A prompt, known by its name.
-    Prompt,
-    /// A resource or a resource template, known by its URI or template.
-    Resource,
-}
-
-impl Kind {
-    pub(crate) const ALL: [Self; 3] = [Self::Tool, Self::Prompt, Self::Resource];
-
-    pub(crate) fn noun(self) -> &'static str {
-        ["tool", "prompt", "resource"][self as usize]
-    }
-
-    /// The name of its capability, and the start of its methods' names.
-    pub(crate) fn plural(self) -> &'static str {
-        ["tools", "prompts", "resources"][self as usize]
-    }
-}
+use crate::{Caller, Context, IntoContents, Kind, Limits, PromptResult, ToolError, ToolResult};
 
 /// A tool's `execution.taskSupport`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -260,6 +235,16 @@ impl Route {
     /// Whether what it shows depends on who asks.
     pub(crate) fn is_guarded(&self) -> bool {
         !self.scopes.is_empty() || self.hooks.has_authorizer()
+    }
+
+    /// The mistake, if its definition is over the limit.
+    pub(crate) fn oversized(&self, limits: &Limits) -> Option<String> {
+        let (size, limit) = (self.definition.text().len(), limits.definition_bytes);
+        (size > limit).then(|| {
+            format!(
+                "{self}: its definition has {size} bytes, over `Limits::definition_bytes` ({limit})"
+            )
+        })
     }
 
     /// Each mistake, with the route's name.

@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use lexopt::prelude::*;
 use tokio::runtime::{Builder, Handle, RuntimeFlavor};
 
-use super::{Error, Server};
-use crate::log;
+use super::Server;
+use crate::{Error, log};
 
 const USAGE: &str = "\
 An MCP server. With no options it serves standard input and output.

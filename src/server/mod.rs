@@ -1,24 +1,21 @@
 //! The server: its settings, and the ways to run it.
 
 mod command_line;
-mod core;
-mod error;
-mod handle;
+mod http;
 
 use std::sync::Arc;
 
 use mcpwright_contract::model::Contract;
 use serde_json::{Value, json};
 
-pub(crate) use self::core::{Core, Settings};
-pub use error::Error;
-use handle::Rules;
-pub use handle::ServerHandle;
-
 use crate::content::object;
+use crate::state::{Core, Rules, Settings};
 use crate::store::Location;
 use crate::transport::http::HttpSettings;
-use crate::{CacheHint, Context, IntoRoutes, Kind, Limits, Next, Outcome, Route, ToolError};
+use crate::transport::stdio;
+use crate::{
+    CacheHint, Context, Error, IntoRoutes, Kind, Limits, Next, Outcome, ServerHandle, ToolError,
+};
 
 /// An MCP server.
 ///
@@ -32,7 +29,7 @@ use crate::{CacheHint, Context, IntoRoutes, Kind, Limits, Next, Outcome, Route, 
 #[must_use = "a server does nothing until it is run"]
 pub struct Server {
     settings: Settings,
-    pub(crate) http: HttpSettings,
+    http: HttpSettings,
     handle: ServerHandle,
     store: Option<Location>,
     mistakes: Vec<String>,
@@ -182,6 +179,14 @@ impl Server {
         self.handle.clone()
     }
 
+    /// Serves standard input and output until the input ends or the server is
+    /// [shut down](crate::ServerHandle::shut_down), then lets the calls in flight finish.
+    ///
+    /// From here on, whatever else the process or its children print goes to standard error.
+    pub async fn serve_stdio(self) -> Result<(), Error> {
+        stdio::serve(self.start()).await
+    }
+
     /// Everything that the server advertises, as a contract file holds it; or else every mistake in it.
     pub fn contract(&self) -> Result<Value, Error> {
         Ok(self.checked_contract()?.to_value())
@@ -201,15 +206,11 @@ impl Server {
         self
     }
 
-    pub(crate) fn add_mistake(&mut self, mistake: String) {
-        self.mistakes.push(mistake);
-    }
-
     fn check(&self) -> Result<(), Error> {
         let catalog = self.handle.catalog.read();
         let oversized = catalog
             .all()
-            .filter_map(|route| oversized(route, &self.settings.limits));
+            .filter_map(|route| route.oversized(&self.settings.limits));
         Error::unless_empty(self.mistakes.iter().cloned().chain(oversized).collect())
     }
 
@@ -241,15 +242,6 @@ impl Server {
         core.start_upkeep();
         Ok(core)
     }
-}
-
-fn oversized(route: &Route, limits: &Limits) -> Option<String> {
-    let (size, limit) = (route.definition.text().len(), limits.definition_bytes);
-    (size > limit).then(|| {
-        format!(
-            "{route}: its definition has {size} bytes, over `Limits::definition_bytes` ({limit})"
-        )
-    })
 }
 
 impl std::fmt::Debug for Server {

@@ -10,9 +10,8 @@ use serde_json::{Map, Value, json};
 use super::list_group;
 use super::record::{Ending, TaskRecord};
 use crate::ask::{Question, ask_now};
-use crate::dispatch::{cursor, read_cursor};
-use crate::protocol::{Body, Capabilities, Method, RpcError, key, text_param};
-use crate::server::Core;
+use crate::protocol::{Body, Capabilities, Method, RpcError, cursor, key, read_cursor, text_param};
+use crate::state::Core;
 use crate::store::{StoreError, Stored};
 use crate::token::Token;
 use crate::{Caller, Context};
@@ -160,7 +159,7 @@ async fn list(context: &Context) -> Result<Body, RpcError> {
     let core = context.core();
     let group =
         list_group(&context.0.link).ok_or_else(|| RpcError::unknown_method(context.method()))?;
-    let after = read_cursor(context, "tasks")?
+    let after = read_cursor(context.params(), "tasks")?
         .and_then(|last| Token::parse(&last))
         .map(String::from)
         .unwrap_or_default();

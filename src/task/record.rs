@@ -8,7 +8,7 @@ use crate::Revision;
 use crate::ask::Question;
 use crate::hub::Event;
 use crate::protocol::{Body, RpcError};
-use crate::server::Core;
+use crate::state::Core;
 use crate::store::{StoreError, Stored, Timestamp};
 use crate::token::Token;
 

@@ -14,10 +14,9 @@ use tracing::Instrument;
 use super::record::{Ending, TaskRecord};
 use super::{Terms, list_group};
 use crate::ask::Question;
-use crate::dispatch::panicked;
 use crate::hub::Event;
-use crate::protocol::{Body, ResultType, RpcError};
-use crate::server::Core;
+use crate::protocol::{Body, Conclusion, ResultType, RpcError};
+use crate::state::Core;
 use crate::store::Timestamp;
 use crate::token::Token;
 use crate::{Context, ToolError, eager};
@@ -26,8 +25,6 @@ use crate::{Context, ToolError, eager};
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Status messages are stored no more often than this.
 const STATUS_PAUSE: Duration = Duration::from_millis(50);
-
-type Outcome = Result<Body, RpcError>;
 
 pub(crate) struct RunningTask {
     pub id: Token,
@@ -40,8 +37,8 @@ pub(crate) struct RunningTask {
 pub(crate) async fn spawn(
     context: Context,
     terms: Terms,
-    work: BoxFuture<'static, Outcome>,
-) -> Outcome {
+    work: BoxFuture<'static, Conclusion>,
+) -> Conclusion {
     let (created, creation) = oneshot::channel();
     let resume = context.core().resumer();
     let task = async move {
@@ -162,7 +159,7 @@ impl RunningTask {
         &self,
         context: &Context,
         expires_at: Timestamp,
-        work: BoxFuture<'static, Outcome>,
+        work: BoxFuture<'static, Conclusion>,
     ) {
         let core = context.core();
         // On its own task, so that a body that computes for long still has its status stored and can be cancelled.
@@ -171,7 +168,7 @@ impl RunningTask {
             biased;
             finished = body => match finished.map_err(tokio::task::JoinError::try_into_panic) {
                 Ok(outcome) => outcome.map_or_else(Ending::Error, Ending::Result),
-                Err(Ok(panic)) => Ending::Error(panicked(context, &*panic)),
+                Err(Ok(panic)) => Ending::Error(context.panicked(&*panic)),
                 Err(Err(_)) => Ending::Error(RpcError::failed("The server stopped before the task finished")),
             },
             () = self.until_ended_elsewhere(core) => Ending::Cancelled,

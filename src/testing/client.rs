@@ -11,7 +11,7 @@ use super::{CallResult, ClientBuilder, Scripted};
 use crate::connection::Link;
 use crate::protocol::key;
 use crate::route::TaskSupport;
-use crate::server::Core;
+use crate::state::Core;
 use crate::{Kind, Revision, RpcError, Server};
 
 /// How long [`Client::notification`] waits.

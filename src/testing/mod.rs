@@ -31,7 +31,7 @@ pub use snapshot::assert_compatible;
 
 use crate::connection::Link;
 use crate::protocol::{Method, Preamble, RequestId};
-use crate::server::Core;
+use crate::state::Core;
 use crate::{Caller, Context, Revision};
 
 /// A context for calling a handler directly. It is never cancelled, and what it sends goes nowhere.

@@ -10,7 +10,7 @@ use tokio::sync::{Notify, oneshot};
 use super::script::Script;
 use crate::connection::Link;
 use crate::dispatch::{self, Accepted};
-use crate::server::Core;
+use crate::state::Core;
 use crate::transport::respond_later;
 
 pub(super) struct Wire {

@@ -1,7 +1,7 @@
 //! The ways that messages reach a server.
 
 pub(crate) mod http;
-mod stdio;
+pub(crate) mod stdio;
 
 use std::future::poll_fn;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use futures_util::future::BoxFuture;
 
 use crate::connection::Outbox;
 use crate::dispatch::Response;
-use crate::server::Core;
+use crate::state::Core;
 
 /// Runs an exchange whose response is for a shared stream.
 ///

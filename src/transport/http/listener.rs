@@ -16,63 +16,27 @@ use tokio::sync::Semaphore;
 use tokio_io_timeout::TimeoutStream;
 
 use super::service::Endpoint;
-use super::{HttpResponse, body, cors};
-use crate::{Error, Server, log};
+use super::{HttpResponse, HttpService, body, cors};
+use crate::log;
 
 const TOO_MANY_CONNECTIONS: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\ncontent-length: 0\r\n\r\n";
 
-impl Server {
-    /// Serves `/mcp` and `/health` on `address`, such as `127.0.0.1:8080`, until the server is
-    /// [shut down](crate::ServerHandle::shut_down). It says on standard error where it listens.
-    ///
-    /// An address beyond loopback needs authorization, or [`Server::no_auth`].
-    pub async fn serve_http(self, address: &str) -> Result<(), Error> {
-        let cannot_listen = |error: io::Error| {
-            io::Error::new(error.kind(), format!("cannot listen on {address}: {error}"))
-        };
-        let resolved = tokio::net::lookup_host(address)
-            .await
-            .map_err(cannot_listen)?
-            .min_by_key(SocketAddr::is_ipv6);
-        let resolved =
-            resolved.ok_or_else(|| cannot_listen(io::ErrorKind::AddrNotAvailable.into()))?;
-        self.check_exposure(resolved)?;
-        self.serve_listener(bind(resolved).map_err(cannot_listen)?)
-            .await
-    }
-
-    /// As [`Server::serve_http`], on a socket that is already bound.
-    pub async fn serve_listener(mut self, listener: TcpListener) -> Result<(), Error> {
-        let address = listener.local_addr()?;
-        self.check_exposure(address)?;
-        // A page cannot rebind an address that it names outright.
-        self.http
-            .hosts
-            .extend((!address.ip().is_unspecified()).then(|| address.to_string()));
-        let endpoint = self.into_service().await?.0;
-        log::say(&format_args!("listening on http://{address}/mcp"));
-        // On a worker, as a hand-off from the thread that awaits this would cost every connection a wake-up.
-        let accepting = tokio_util::task::AbortOnDropHandle::new(tokio::spawn(accept(
-            listener,
-            endpoint.clone(),
-        )));
-        endpoint.core.handle.stopping().await;
-        drop(accepting);
-        endpoint.core.finish().await;
-        Ok(())
-    }
-
-    fn check_exposure(&self, address: SocketAddr) -> Result<(), Error> {
-        if address.ip().is_loopback() || self.http.may_face_the_network() {
-            return Ok(());
-        }
-        Err(Error::Mistakes(vec![format!(
-            "anyone who can reach {address} could use this server: listen on 127.0.0.1, set up `Server::auth`, or pass `--no-auth`"
-        )]))
-    }
+/// Serves until the server is shut down.
+pub(crate) async fn serve(
+    listener: TcpListener,
+    HttpService(endpoint): HttpService,
+    address: SocketAddr,
+) {
+    log::say(&format_args!("listening on http://{address}/mcp"));
+    // On a worker, as a hand-off from the thread that awaits this would cost every connection a wake-up.
+    let accepting =
+        tokio_util::task::AbortOnDropHandle::new(tokio::spawn(accept(listener, endpoint.clone())));
+    endpoint.core.handle.stopping().await;
+    drop(accepting);
+    endpoint.core.finish().await;
 }
 
-fn bind(address: SocketAddr) -> io::Result<TcpListener> {
+pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() {
         TcpSocket::new_v4()?
     } else {

@@ -9,6 +9,7 @@ mod sessions;
 mod settings;
 
 pub use body::HttpBody;
+pub(crate) use listener::{bind, serve};
 pub use service::HttpService;
 pub(crate) use settings::HttpSettings;
 

@@ -12,8 +12,8 @@ use http::{HeaderValue, Method, Request, StatusCode};
 use super::{HttpResponse, HttpSettings, body, post, sessions};
 use crate::dispatch::Response;
 use crate::protocol::Reply;
-use crate::server::Core;
-use crate::{Caller, Error, RpcError, Server, ServerHandle};
+use crate::state::Core;
+use crate::{Caller, RpcError, ServerHandle};
 
 /// The MCP endpoint, to mount in an application of your own. It answers on whatever path it is given.
 ///
@@ -30,18 +30,11 @@ pub(super) struct Endpoint {
     pub settings: HttpSettings,
 }
 
-impl Server {
-    /// Checks the server, opens its store, and gives its HTTP endpoint.
-    pub async fn into_service(mut self) -> Result<HttpService, Error> {
-        let settings = std::mem::take(&mut self.http);
-        Ok(HttpService(Arc::new(Endpoint {
-            core: self.start().await?,
-            settings,
-        })))
-    }
-}
-
 impl HttpService {
+    pub(crate) fn new(core: Arc<Core>, settings: HttpSettings) -> Self {
+        Self(Arc::new(Endpoint { core, settings }))
+    }
+
     /// A handle for changing the server.
     pub fn handle(&self) -> ServerHandle {
         self.0.core.handle.clone()

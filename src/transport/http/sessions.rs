@@ -9,7 +9,7 @@ use super::body::{self, Outlet};
 use crate::connection::{Connection, Link, Outbox, Session};
 use crate::dispatch::Stream;
 use crate::hub::Event;
-use crate::server::Core;
+use crate::state::Core;
 use crate::store::{StoreError, Stored, Timestamp};
 use crate::token::Token;
 use crate::{Caller, RpcError};

@@ -3,64 +3,22 @@
 use http::header::{HOST, ORIGIN};
 use http::request::Parts;
 use http::uri::Authority;
-use http::{HeaderMap, HeaderValue, StatusCode, Uri};
+use http::{HeaderMap, HeaderValue, StatusCode};
 
+use crate::RpcError;
 use crate::web::is_loopback;
-use crate::{RpcError, Server};
 
 #[derive(Default)]
 pub(crate) struct HttpSettings {
-    pub(super) hosts: Vec<String>,
-    origins: Vec<String>,
-    no_auth: bool,
+    pub hosts: Vec<String>,
+    pub origins: Vec<String>,
+    pub no_auth: bool,
     #[cfg(feature = "auth")]
     pub auth: Option<crate::auth::Auth>,
 }
 
-impl Server {
-    /// Accepts these `Host` headers besides loopback: `name` for any port, `name:port`, or `*` for all.
-    ///
-    /// The list is what stops a web page from reaching the server by DNS rebinding.
-    pub fn allow_hosts(mut self, hosts: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        for host in hosts.into_iter().map(Into::into) {
-            if host != "*" && host.parse::<Authority>().is_err() {
-                self.add_mistake(format!("{host:?} is not a host; write it as `mcp.example.com` or `mcp.example.com:8443`"));
-            }
-            self.http.hosts.push(host);
-        }
-        self
-    }
-
-    /// Accepts these `Origin` headers, such as `https://app.example.com`, besides loopback. `*` is all.
-    ///
-    /// [`Server::serve_http`] also sends them, and no others, the CORS headers that a web page needs.
-    pub fn allow_origins(mut self, origins: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        for origin in origins.into_iter().map(Into::<String>::into) {
-            if origin != "*"
-                && !origin
-                    .parse::<Uri>()
-                    .is_ok_and(|uri| uri.scheme().is_some() && uri.path() == "/")
-            {
-                self.add_mistake(format!(
-                    "{origin:?} is not an origin; write it as `https://app.example.com`"
-                ));
-            }
-            self.http
-                .origins
-                .push(origin.trim_end_matches('/').to_owned());
-        }
-        self
-    }
-
-    /// Allows listening beyond loopback with no authorization, as behind a gateway that does it.
-    pub fn no_auth(mut self) -> Self {
-        self.http.no_auth = true;
-        self
-    }
-}
-
 impl HttpSettings {
-    pub(super) fn may_face_the_network(&self) -> bool {
+    pub fn may_face_the_network(&self) -> bool {
         #[cfg(feature = "auth")]
         if self.auth.is_some() {
             return true;

@@ -25,59 +25,56 @@ use super::while_there_is_room;
 use crate::connection::Link;
 use crate::dispatch::{self, Accepted, Exchange, Response};
 use crate::route::with_leave_to_block;
-use crate::server::Core;
-use crate::{Caller, Error, RpcError, Server, eager};
+use crate::state::Core;
+use crate::{Caller, Error, RpcError, eager};
 
 /// Replies are written together while more requests wait, up to about what a pipe holds.
 const BATCH_BYTES: usize = 64 << 10;
 
-impl Server {
-    /// Serves standard input and output until the input ends or the server is
-    /// [shut down](crate::ServerHandle::shut_down), then lets the calls in flight finish.
-    ///
-    /// From here on, whatever else the process or its children print goes to standard error.
-    pub async fn serve_stdio(self) -> Result<(), Error> {
-        let (input, output) = streams::take_over()?;
-        let core = self.start().await?;
-        let link = Link::local(Caller::LOCAL, core.limits().unsent_bytes);
-        let writer = Writer::new(output, link.outbox.clone(), core.handle.clone());
-        let stdio = Arc::new(Stdio {
-            core: core.clone(),
-            link,
-            writer,
-            relief: Relief::default(),
-            backlog: Arc::default(),
-            runtime: Handle::current(),
-        });
+/// Takes the process's streams before `starting` runs, so that nothing it prints reaches the client.
+pub(crate) async fn serve(
+    starting: impl Future<Output = Result<Arc<Core>, Error>>,
+) -> Result<(), Error> {
+    let (input, output) = streams::take_over()?;
+    let core = starting.await?;
+    let link = Link::local(Caller::LOCAL, core.limits().unsent_bytes);
+    let writer = Writer::new(output, link.outbox.clone(), core.handle.clone());
+    let stdio = Arc::new(Stdio {
+        core: core.clone(),
+        link,
+        writer,
+        relief: Relief::default(),
+        backlog: Arc::default(),
+        runtime: Handle::current(),
+    });
 
-        stdio.start_reader(Lines::new(input, core.limits().message_bytes))?;
-        let (for_relief, for_writer) = (stdio.clone(), stdio.clone());
-        thread("mcp-relief", move || {
-            for_relief
-                .relief
-                .stand_by(|lines| for_relief.start_reader(lines))
-        })?;
-        thread("mcp-writer", move || {
-            for_writer.writer.write_as_filled(&for_writer.runtime)
-        })?;
+    stdio.start_reader(Lines::new(input, core.limits().message_bytes))?;
+    let (for_relief, for_writer) = (stdio.clone(), stdio.clone());
+    thread("mcp-relief", move || {
+        for_relief
+            .relief
+            .stand_by(|lines| for_relief.start_reader(lines))
+    })?;
+    thread("mcp-writer", move || {
+        for_writer.writer.write_as_filled(&for_writer.runtime)
+    })?;
 
-        core.handle.stopping().await;
-        let (flushed, all_sent) = tokio::sync::oneshot::channel();
-        let deadline = tokio::time::sleep(core.limits().shutdown);
-        core.finish().await;
-        thread("mcp-flush", move || {
-            stdio.writer.finish();
-            stdio.relief.dismiss();
-            let _ = flushed.send(());
-        })?;
-        // Even at the deadline, what is ready gets a moment to be written.
-        let _ = tokio::time::timeout_at(
-            deadline.deadline() + std::time::Duration::from_millis(200),
-            all_sent,
-        )
-        .await;
-        Ok(())
-    }
+    core.handle.stopping().await;
+    let (flushed, all_sent) = tokio::sync::oneshot::channel();
+    let deadline = tokio::time::sleep(core.limits().shutdown);
+    core.finish().await;
+    thread("mcp-flush", move || {
+        stdio.writer.finish();
+        stdio.relief.dismiss();
+        let _ = flushed.send(());
+    })?;
+    // Even at the deadline, what is ready gets a moment to be written.
+    let _ = tokio::time::timeout_at(
+        deadline.deadline() + std::time::Duration::from_millis(200),
+        all_sent,
+    )
+    .await;
+    Ok(())
 }
 
 struct Stdio {

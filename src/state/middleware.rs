@@ -2,7 +2,6 @@
 
 use futures_util::future::BoxFuture;
 
-use super::invocation::failure;
 use crate::protocol::{Body, RpcError};
 use crate::{Context, ToolError};
 
@@ -43,13 +42,13 @@ impl Next {
             .await
             {
                 Ok(outcome) => outcome.0,
-                Err(error) => failure(&context, error),
+                Err(error) => context.failure(error),
             },
         })
     }
 }
 
-pub(super) fn wrap(
+pub(crate) fn wrap(
     context: &Context,
     call: BoxFuture<'static, Result<Body, RpcError>>,
 ) -> BoxFuture<'static, Result<Body, RpcError>> {

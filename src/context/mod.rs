@@ -1,5 +1,7 @@
 //! What a handler can know and do about the request that it serves.
 
+mod failure;
+
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -11,8 +13,9 @@ use serde_json::{Map, Value, json};
 use tokio::sync::Notify;
 
 use crate::connection::Link;
+use crate::hub::Cancel;
 use crate::protocol::{Body, Method, Preamble, RequestId, key, write_notification};
-use crate::server::Core;
+use crate::state::Core;
 use crate::task::RunningTask;
 use crate::{Caller, ClientInfo, LogLevel, Revision, ServerHandle};
 
@@ -200,8 +203,7 @@ impl Context {
     }
 
     pub(crate) fn cancel(&self) {
-        self.0.cancelled.store(true, Ordering::Release);
-        self.0.on_cancel.notify_waiters();
+        self.0.cancel();
     }
 
     /// Tells the body to stop, though the request still gets its reply.
@@ -268,6 +270,13 @@ impl Context {
                 .outbox
                 .offer(|out| write_notification(out, method, &params));
         }
+    }
+}
+
+impl Cancel for Request {
+    fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Release);
+        self.on_cancel.notify_waiters();
     }
 }
 

@@ -6,10 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use parking_lot::RwLock;
 use tokio_util::sync::CancellationToken;
 
-use super::Error;
 use crate::hub::{Change, Hub};
 use crate::route::{Catalog, TaskSupport};
-use crate::{IntoRoutes, Kind, Limits, Routes};
+use crate::{Error, IntoRoutes, Kind, Limits, Routes};
 
 /// Adds and removes routes while the server runs, and tells clients of changes.
 ///
@@ -23,11 +22,11 @@ pub struct ServerHandle {
     /// The token's state again, as reading the token takes a lock and every request asks.
     is_stopping: Arc<AtomicBool>,
     /// Set once the server has started.
-    pub(super) rules: Arc<std::sync::OnceLock<Rules>>,
+    pub(crate) rules: Arc<std::sync::OnceLock<Rules>>,
 }
 
 /// What a route must meet to join a server that has started.
-pub(super) struct Rules {
+pub(crate) struct Rules {
     pub limits: Limits,
     pub takes_tasks: bool,
 }
@@ -113,7 +112,7 @@ impl ServerHandle {
                 routes
                     .routes
                     .iter()
-                    .filter_map(|route| super::oversized(route, &rules.limits)),
+                    .filter_map(|route| route.oversized(&rules.limits)),
             )
             .collect()
     }
