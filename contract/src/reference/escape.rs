@@ -46,9 +46,30 @@ pub(super) fn cell(markdown: &str) -> String {
     markdown.replace('|', "\\|")
 }
 
+/// Code spans are kept, if there is no doubt where each one starts and ends.
 fn escaped(line: &str) -> String {
     let line = line.replace('\t', " ");
-    let characters: Vec<_> = printable(&line).chars().collect();
+    let pieces: Vec<_> = line.split('`').collect();
+    // A bare URL would take in the backtick after it, and leave the span's text as markup.
+    let may_open = |before: &[&str]| {
+        let last_word = before[0].rsplit(' ').next().unwrap_or_default();
+        before.len() == 1 || !last_word.contains(char::is_alphanumeric)
+    };
+    if pieces.len() % 2 == 0 || line.contains("``") || !pieces.chunks(2).all(may_open) {
+        return literal(&line);
+    }
+    let written = |(index, piece)| {
+        if index % 2 == 0 {
+            literal(piece)
+        } else {
+            code(piece)
+        }
+    };
+    pieces.into_iter().enumerate().map(written).collect()
+}
+
+fn literal(text: &str) -> String {
+    let characters: Vec<_> = printable(text).chars().collect();
     let is_in_word = |index: usize| {
         index > 0
             && [index - 1, index + 1]

@@ -10,7 +10,7 @@ use self::escape::{code, inline, paragraphs};
 use crate::model::{self, Contract, Definition, List, member};
 use crate::uri_template::UriTemplate;
 
-/// Writes the reference. Text from the contract stays text: none of it becomes markup.
+/// Writes the reference. Text from the contract stays text: only its code spans become markup.
 ///
 /// ```
 /// use mcpwright_contract::{model::Contract, reference};
@@ -57,12 +57,13 @@ fn add_entry(list: List, definition: &Definition, blocks: &mut Vec<String>) {
     let member = |key| member(definition, key);
     let identity = text(definition, list.identity()).unwrap_or_default();
     blocks.push(format!("### {}", code(identity)));
-    let title = text(definition, "title")
-        .or(member("annotations")["title"].as_str())
-        .or(text(definition, "name"));
+    let is_news = |text: &&str| *text != identity && !text.trim().is_empty();
+    let name = text(definition, "name").filter(is_news);
+    blocks.extend(name.map(|name| format!("Name: {}", code(name))));
+    let title = text(definition, "title").or(member("annotations")["title"].as_str());
     blocks.extend(
         title
-            .filter(|title| *title != identity && !title.trim().is_empty())
+            .filter(is_news)
             .map(|title| format!("Title: {}", inline(title))),
     );
     blocks.extend(text(definition, "description").map(paragraphs));

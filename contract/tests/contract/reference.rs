@@ -126,3 +126,20 @@ fn what_every_alternative_requires_is_required() {
         );
     }
 }
+
+#[test]
+fn a_code_span_stays_one_unless_its_ends_are_in_doubt() {
+    for (description, cell) in [
+        (
+            "Kind.\n- `food`, `a|<b>`: *x*",
+            r"Kind.<br>- `food`, `a\|<b>`: \*x\*",
+        ),
+        ("`a` and `<b>", r"\`a\` and \`\<b\>"),
+        ("``<b>``", r"\`\`\<b\>\`\`"),
+        ("www.example.com/`<b>`", r"www.example.com/\`\<b\>\`"),
+    ] {
+        let schema = closed(json!({"a": {"description": description}}));
+        let page = markdown(&tool(json!({"inputSchema": schema})));
+        assert!(page.contains(&format!("| {cell} |")), "{page}");
+    }
+}
