@@ -1,4 +1,4 @@
-//! Servers for the tests of `export` and `call`. `TEST_SERVER` chooses an old or a broken one.
+//! Servers for the tests of the commands that talk to one. `TEST_SERVER` chooses an old or a broken one.
 
 use std::io::{self, BufRead};
 use std::process::{Command, ExitCode};
@@ -34,6 +34,32 @@ async fn brew(task: Task) -> Result<String, ToolError> {
     Ok("brewed\t\u{1b}[2J".to_owned())
 }
 
+/// Returns nothing.
+#[mcp_tool]
+async fn rest() {}
+
+/// The receipt of an order.
+#[mcp_resource(uri = "receipt://{id}", list = receipts)]
+async fn receipt(id: u32) -> Option<String> {
+    (id == 1).then(|| "3 pears".to_owned())
+}
+
+async fn receipts(_: Context) -> Result<Vec<Resource>, ToolError> {
+    Ok(vec![Resource::new("receipt://1", "first")])
+}
+
+/// When the shop is open, once the user confirms.
+#[mcp_resource(uri = "shop://hours")]
+async fn hours(#[ask(Confirm::new("Look?"))] _ok: Confirmed) -> Vec<u8> {
+    vec![9, 17]
+}
+
+/// Thanks a customer, once the user confirms.
+#[mcp_prompt]
+async fn thanks(times: u32, #[ask(Confirm::new("Thank?"))] _ok: Confirmed) -> String {
+    format!("Say thanks {times} times.")
+}
+
 fn main() -> ExitCode {
     match std::env::var("TEST_SERVER").as_deref() {
         Ok("hangs") => hang(),
@@ -45,7 +71,7 @@ fn main() -> ExitCode {
         Err(_) => {
             return Server::new("shop", "1.0.0")
                 .store("memory")
-                .with(routes![order, brew])
+                .with(routes![order, brew, rest, receipt, hours, thanks])
                 .run();
         }
     }

@@ -5,14 +5,23 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use mcpwright_codegen::Diagnostic;
 use mcpwright_codegen::load::{self, Input, Loaded};
 use mcpwright_contract::model::Contract;
+use serde_json::{Map, Value};
 
 use crate::outcome::Failure;
 use crate::terminal;
 
 pub fn open(path: &Path) -> Result<Input, Failure> {
     static STDIN_IS_READ: AtomicBool = AtomicBool::new(false);
+    if let Some(url) = path.to_str()
+        && (url.starts_with("http://") || url.starts_with("https://"))
+    {
+        let error = Diagnostic::error(format!("{url} is a URL, and a file is needed here"));
+        let help = format!("`mcpwright export {url}` prints a server's contract; pipe that to `-`");
+        return Err(error.help(help).into());
+    }
     if path != Path::new("-") {
         return Ok(read_pipe(path).unwrap_or_else(|| path.into()));
     }
@@ -51,4 +60,18 @@ pub fn contract(path: &Path) -> Result<Loaded<Contract>, Failure> {
     let loaded = load::contract_to_inspect(&[open(path)?])?;
     terminal::report(&loaded.warnings);
     Ok(loaded)
+}
+
+/// The object that `--args` holds, or names with `@FILE` or `-`.
+pub fn arguments(given: &str) -> Result<Map<String, Value>, Failure> {
+    let input = match given.strip_prefix('@').or((given == "-").then_some("-")) {
+        Some(path) => open(Path::new(path))?,
+        None => Input::bytes("--args", given),
+    };
+    match load::document(&input)?.value {
+        Value::Object(arguments) => Ok(arguments),
+        _ => Err(Failure::new(
+            r#"`--args` must be an object, such as {"city": "Oslo"}"#,
+        )),
+    }
 }

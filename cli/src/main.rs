@@ -2,6 +2,7 @@
 
 mod client;
 mod commands;
+mod content;
 mod input;
 mod missing;
 mod outcome;

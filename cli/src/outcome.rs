@@ -7,7 +7,7 @@ pub type Outcome = Result<Status, Failure>;
 /// The command ran.
 pub enum Status {
     Fine,
-    /// Something is invalid, breaking or stale, or a tool answered with an error.
+    /// Something is invalid, breaking or stale, or a tool, resource or prompt answered with an error.
     Finding,
 }
 

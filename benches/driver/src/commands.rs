@@ -9,7 +9,7 @@ use crate::report::{Table, median};
 use crate::{Options, crates, usage, workloads};
 
 /// `SERVER` stands for a server with that many resource templates.
-const COMMANDS: [&[&str]; 8] = [
+const COMMANDS: [&[&str]; 10] = [
     &["new", "crate", "--from", "contract.json"],
     &["generate", "contract.json", "-o", "contract.rs"],
     &[
@@ -30,6 +30,17 @@ const COMMANDS: [&[&str]; 8] = [
         "--store",
         "memory",
     ],
+    &["read", "blob://1000", "--", "SERVER", "--store", "memory"],
+    &[
+        "prompt",
+        "quote",
+        "--args",
+        r#"{"text": "a"}"#,
+        "--",
+        "SERVER",
+        "--store",
+        "memory",
+    ],
     &["lint", "contract.json"],
     &["diff", "contract.json", "changed.json"],
     &["docs", "contract.json"],
@@ -41,7 +52,7 @@ pub fn run(options: &Options) -> Result<()> {
         crates::build("servers/features", options)?,
     );
     let mut table = Table::new(
-        "The CLI on a contract of 100 tools and of 1,000; `export` and `call` on a server of as many templates, which they start.",
+        "The CLI on a contract of 100 tools and of 1,000; `export`, `call`, `read` and `prompt` on a server of as many templates, which they start.",
         &["Command", "ms", "ms at 10", "Growth", "MB", "MB at 10"],
     );
     for arguments in COMMANDS

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, WWW_AUTHENTICATE};
-use reqwest::{Client, Response, Url, redirect};
+use reqwest::{Client, Response, StatusCode, Url, redirect};
 use rmcp::model::ClientJsonRpcMessage;
 use rmcp::transport::streamable_http_client::{
     SseError, StreamableHttpClient, StreamableHttpClientTransport,
@@ -103,6 +103,7 @@ impl Watched {
             header(SESSION_HEADER),
             header(WWW_AUTHENTICATE.as_str()),
         );
+        let hint = wrong_path_hint(&response);
         let is_stream =
             header(CONTENT_TYPE.as_str()).is_some_and(|kind| kind.starts_with("text/event-stream"));
         let (watch, mut size) = (Arc::clone(&self.watch), 0);
@@ -134,11 +135,23 @@ impl Watched {
                 });
                 let detail = advice
                     .unwrap_or_else(|| String::from_utf8_lossy(&body).chars().take(300).collect());
+                let colon = if detail.is_empty() { "" } else { ": " };
                 Err(HttpError::UnexpectedServerResponse(
-                    format!("HTTP {status}: {detail}").into(),
+                    format!("HTTP {status}{colon}{detail}{hint}").into(),
                 ))
             }
         }
+    }
+}
+
+fn wrong_path_hint(response: &Response) -> String {
+    let url = response.url();
+    match response.status() {
+        StatusCode::NOT_FOUND | StatusCode::METHOD_NOT_ALLOWED if !url.path().ends_with("/mcp") => {
+            let origin = url.origin().ascii_serialization();
+            format!("\nthe URL must name the endpoint, which is usually {origin}/mcp")
+        }
+        _ => String::new(),
     }
 }
 

@@ -11,4 +11,5 @@ mod session;
 mod target;
 mod watch;
 
+pub use self::session::Answer;
 pub use self::target::Target;

@@ -7,7 +7,7 @@ use mcpwright_contract::model::{Contract, Definition, List};
 use mcpwright_contract::text::printable;
 use rmcp::model::{ClientRequest, CustomRequest, ErrorCode};
 use rmcp::service::RunningService;
-use rmcp::{RoleClient, ServiceError};
+use rmcp::{ErrorData, RoleClient, ServiceError};
 use serde_json::{Map, Value, json};
 
 use super::handler::Handler;
@@ -16,6 +16,11 @@ use crate::terminal;
 
 const MOST_PAGES: usize = 10_000;
 const MOST_ROUNDS: usize = 100;
+/// How many of a server's tools or prompts an error names.
+const MOST_NAMES: usize = 10;
+
+/// A result, or the error of a server that has the method and refused this use of it.
+pub type Answer = Result<Value, ErrorData>;
 
 pub struct Session {
     service: RunningService<RoleClient, Handler>,
@@ -107,6 +112,14 @@ impl Session {
         Ok(all)
     }
 
+    /// The tool or prompt of this name. The error names the nearest that there are.
+    pub async fn find(&self, list: List, name: &str) -> Result<Definition, String> {
+        let listed = self.list(list).await?;
+        let is_named = |entry: &&Definition| entry.get("name").is_some_and(|own| own == name);
+        let found = listed.iter().find(is_named).cloned();
+        found.ok_or_else(|| not_listed(list.noun(), name, &listed))
+    }
+
     /// Calls a tool, through any rounds of questions or a task, to its result.
     pub async fn call(&self, tool: &Definition, arguments: &Value) -> Result<Value, String> {
         let mut params = json!({ "name": tool["name"], "arguments": arguments });
@@ -118,13 +131,24 @@ impl Session {
             let created = self.request("tools/call", params).await?;
             return self.await_task(created["task"].clone(), true).await;
         }
+        let answer = self.converse("tools/call", params).await?;
+        answer.map_err(|error| describe("tools/call", ServiceError::McpError(error)))
+    }
+
+    /// Sends a request, through any rounds of questions or a task, to its answer.
+    pub async fn converse(&self, method: &str, params: Value) -> Result<Answer, String> {
         let mut next = params.clone();
         for _ in 0..MOST_ROUNDS {
-            let result = self.request("tools/call", next).await?;
+            let result = match self.try_request(method, next).await {
+                Err(ServiceError::McpError(error)) if error.code != ErrorCode::METHOD_NOT_FOUND => {
+                    return Ok(Err(error));
+                }
+                result => result.map_err(|error| describe(method, error))?,
+            };
             match result["resultType"].as_str() {
-                Some("task") => return self.await_task(result, false).await,
+                Some("task") => return self.await_task(result, false).await.map(Ok),
                 Some("input_required") => next = params.clone(),
-                _ => return Ok(result),
+                _ => return Ok(Ok(result)),
             }
             next["inputResponses"] = self.answer(&result).await?;
             if let Some(state) = result.get("requestState") {
@@ -196,6 +220,28 @@ impl Session {
             tokio::time::sleep(Duration::from_millis(interval.clamp(50, 500))).await;
             task = self.request("tasks/get", id.clone()).await?;
         }
+    }
+}
+
+fn not_listed(noun: &str, name: &str, listed: &[Definition]) -> String {
+    let mut names = Vec::from_iter(
+        listed
+            .iter()
+            .filter_map(|entry| entry.get("name")?.as_str()),
+    );
+    names.sort_by_cached_key(|other| strsim::levenshtein(name, other));
+    let more = if names.len() > MOST_NAMES {
+        ", …"
+    } else {
+        ""
+    };
+    names.truncate(MOST_NAMES);
+    match names.is_empty() {
+        true => format!("the server has no {noun}s"),
+        false => format!(
+            "the server has no {noun} `{name}`; it has {}{more}",
+            names.join(", ")
+        ),
     }
 }
 

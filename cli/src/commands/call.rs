@@ -1,19 +1,12 @@
 //! `mcpwright call`
 
-use std::path::Path;
-
-use mcpwright_codegen::load::{self, Input};
-use mcpwright_codegen::printable_lines;
-use mcpwright_contract::model::{Contract, List};
+use mcpwright_contract::model::List;
 use serde_json::Value;
 
 use crate::client::Target;
-use crate::outcome::{Failure, Outcome, Status};
+use crate::outcome::{Outcome, Status};
 use crate::report::Format;
-use crate::{input, terminal};
-
-/// How many of a server's tools an error names.
-const MOST_NAMES: usize = 10;
+use crate::{content, input, terminal};
 
 /// Call a tool of a live server, and show the result
 #[derive(clap::Args)]
@@ -40,34 +33,12 @@ pub struct Call {
 
 impl Call {
     pub fn run(self) -> Outcome {
-        let arguments = match self
-            .args
-            .strip_prefix('@')
-            .or((self.args == "-").then_some("-"))
-        {
-            Some(path) => input::open(Path::new(path))?,
-            None => Input::bytes("--args", self.args),
-        };
-        let arguments = load::document(&arguments)?.value;
-        if !arguments.is_object() {
-            return Err(Failure::new(
-                r#"`--args` must be an object, such as {"city": "Oslo"}"#,
-            ));
-        }
+        let arguments = input::arguments(&self.args)?.into();
         let result = self.target.run(true, async |session| {
-            let listed = Contract {
-                tools: session.list(List::Tools).await?,
-                ..Contract::default()
-            };
-            session
-                .call(
-                    listed
-                        .tool(&self.tool)
-                        .ok_or_else(|| no_such_tool(&self.tool, &listed))?,
-                    &arguments,
-                )
-                .await
+            let tool = session.find(List::Tools, &self.tool).await?;
+            session.call(&tool, &arguments).await
         })?;
+        let is_error = result["isError"] == true;
         let structured = result
             .get("structuredContent")
             .filter(|value| !value.is_null());
@@ -78,9 +49,13 @@ impl Call {
             {
                 terminal::print_json(structured)?
             }
+            (Format::Text, None) if blocks(&result).all(|block| block["text"] == "") => {
+                let outcome = if is_error { "failed" } else { "succeeded" };
+                terminal::note(format_args!("the tool {outcome}, with no content"));
+            }
             (Format::Text, structured) => {
-                blocks(&result)
-                    .try_for_each(|block| terminal::print(printable_lines(&show(block))))?;
+                let shown = Vec::from_iter(blocks(&result).map(content::show));
+                content::print(&shown)?;
                 if let Some(structured) = structured
                     && !blocks(&result).any(|block| is_copy(block, structured))
                 {
@@ -88,29 +63,7 @@ impl Call {
                 }
             }
         }
-        Ok(Status::finding_if(result["isError"] == true))
-    }
-}
-
-fn no_such_tool(name: &str, listed: &Contract) -> String {
-    let mut names: Vec<_> = listed
-        .tools
-        .iter()
-        .filter_map(|tool| tool.get("name")?.as_str())
-        .collect();
-    names.sort_by_cached_key(|other| strsim::levenshtein(name, other));
-    let more = if names.len() > MOST_NAMES {
-        ", …"
-    } else {
-        ""
-    };
-    names.truncate(MOST_NAMES);
-    match names.is_empty() {
-        true => "the server has no tools".to_owned(),
-        false => format!(
-            "the server has no tool `{name}`; it has {}{more}",
-            names.join(", ")
-        ),
+        Ok(Status::finding_if(is_error))
     }
 }
 
@@ -122,25 +75,4 @@ fn is_copy(block: &Value, structured: &Value) -> bool {
     block["text"].as_str().is_some_and(|text| {
         serde_json::from_str::<Value>(text).is_ok_and(|parsed| parsed == *structured)
     })
-}
-
-/// Text as it is; anything else as a line that says what it is.
-fn show(block: &Value) -> String {
-    let part = block.get("resource").unwrap_or(block);
-    if let Some(text) = part["text"].as_str() {
-        return text.to_owned();
-    }
-    let encoded = part["data"].as_str().or(part["blob"].as_str());
-    let size =
-        encoded.map(|base64| format!("{} bytes", base64.trim_end_matches('=').len() * 3 / 4));
-    let facts = [
-        block["type"].as_str(),
-        part["uri"].as_str(),
-        part["mimeType"].as_str(),
-        size.as_deref(),
-    ];
-    format!(
-        "[{}]",
-        facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
-    )
 }

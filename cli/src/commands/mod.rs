@@ -8,6 +8,8 @@ mod export;
 mod generate;
 mod lint;
 mod new;
+mod prompt;
+mod read;
 mod validate;
 
 use crate::outcome::Outcome;
@@ -19,6 +21,8 @@ pub enum Command {
     Validate(validate::Validate),
     Export(export::Export),
     Call(call::Call),
+    Read(read::Read),
+    Prompt(prompt::Prompt),
     Lint(lint::Lint),
     Diff(diff::Diff),
     Docs(docs::Docs),
@@ -33,6 +37,8 @@ impl Command {
             Self::Validate(command) => command.run(),
             Self::Export(command) => command.run(),
             Self::Call(command) => command.run(),
+            Self::Read(command) => command.run(),
+            Self::Prompt(command) => command.run(),
             Self::Lint(command) => command.run(),
             Self::Diff(command) => command.run(),
             Self::Docs(command) => command.run(),

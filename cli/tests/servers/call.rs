@@ -69,7 +69,7 @@ fn a_tool_error_is_a_finding() {
 #[test]
 fn a_call_that_cannot_be_made_says_why() {
     for (arguments, cause) in [
-        (&["ordr"][..], "it has order, brew"),
+        (&["ordr"][..], "it has order, "),
         (&["order", "--args", "[]"], "must be an object"),
         (&["order", "--args", "{"], "invalid JSON"),
     ] {
@@ -101,6 +101,19 @@ fn a_server_that_was_told_to_end_is_not_blamed() {
     let stderr = call(&["nope"], "").stderr;
     assert!(
         stderr.contains("no tool") && !stderr.contains("ended with"),
+        "{stderr}"
+    );
+}
+
+#[test]
+fn an_empty_result_is_said_to_be_one() {
+    let Run {
+        status,
+        stdout,
+        stderr,
+    } = call(&["rest"], "");
+    assert!(
+        status == 0 && stdout.is_empty() && stderr.contains("succeeded, with no content"),
         "{stderr}"
     );
 }

@@ -119,3 +119,40 @@ fn headers_are_sent_and_a_refusal_is_explained() {
         exported.stderr
     );
 }
+
+#[test]
+fn what_a_template_lists_is_kept_only_on_request() {
+    let exported = |options: &[&str]| {
+        run(
+            mcpwright(&["export"])
+                .args(options)
+                .arg("--")
+                .arg(test_server()),
+            "",
+        )
+    };
+    let Run { stdout, stderr, .. } = exported(&[]);
+    assert!(
+        stdout.contains("shop://hours") && !stdout.contains("receipt://1"),
+        "{stdout}"
+    );
+    assert!(stderr.contains("left out 1 resource"), "{stderr}");
+    assert!(
+        exported(&["--all-resources"])
+            .stdout
+            .contains("receipt://1")
+    );
+}
+
+#[test]
+fn a_url_without_the_endpoint_gets_a_hint() {
+    let server = HttpServer::start();
+    let Run { status, stderr, .. } = run(
+        &mut mcpwright(&["export", server.url.trim_end_matches("/mcp")]),
+        "",
+    );
+    assert!(
+        status == 2 && stderr.contains(&format!("usually {}", server.url)),
+        "{stderr}"
+    );
+}

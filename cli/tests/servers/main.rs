@@ -4,6 +4,8 @@ mod call;
 mod export;
 mod generate;
 mod new;
+mod prompt;
+mod read;
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
