@@ -61,7 +61,7 @@ fn as_json((_, text): (i32, String)) -> Value {
 #[test]
 fn validate_places_each_fault_and_repairs_nothing() {
     let files = [
-        ("good.json", "\u{feff}{\r\n\"limit\": 30.0 // a month\r\n}"),
+        ("good.json", "\u{feff}{\r\n\"limit\": 30.0\r\n}"),
         ("bad.json", "{\n  \"limit\": \"10\"\n}"),
     ];
     assert_eq!(
@@ -123,7 +123,18 @@ fn validate_takes_no_other_text_for_a_value() {
     );
     assert_says(check("-", "command not found\n"), 2, &["invalid JSON"]);
     assert_says(check("-", "null\n"), 1, &["got null"]);
-    assert_says(check("-", "- YAML\n"), 0, &["valid"]);
+    assert_says(check("-", "- YAML\n"), 2, &["invalid JSON"]);
+    for text in ["[{a: 1}]", "['a']", "[1,]", "[1] // one"] {
+        assert_says(check("a.json", text), 2, &["invalid JSON", "a.json:1:"]);
+        assert_says(check("-", text), 2, &["invalid JSON"]);
+    }
+    assert_says(check("a.json", "[\n  'a']"), 2, &["a.json:2:3"]);
+    let yaml = [("a.yaml", "limit: 3")];
+    assert_says(
+        run("validate contract.yaml a.yaml", &yaml),
+        0,
+        &["a.yaml: valid"],
+    );
 }
 
 #[test]
@@ -364,4 +375,39 @@ fn lint_says_that_the_file_comes_first() {
         0,
         &["lint <FILE> [OPTIONS]", "FILE comes first"],
     );
+}
+
+#[test]
+fn lint_counts_each_misspelt_name_once() {
+    let slips = CONTRACT.replace("maximum", "maximun") + "    outputShema: {}\npromts: []\n";
+    let files = [("a.yaml", &*slips)];
+    let expected = [
+        "a.yaml:9:5",
+        "`outputSchema`?",
+        "`prompts`?",
+        "`maximum`?",
+        "0 errors, 3 warnings",
+    ];
+    assert_says(run("lint a.yaml", &files), 0, &expected);
+    assert_says(
+        run("lint a.yaml --allow unknown-member", &files),
+        0,
+        &["0 errors, 1 warning"],
+    );
+    let found = &as_json(run("lint a.yaml --format json", &files))["findings"][0];
+    assert_eq!(
+        json!([found["rule"], found["pointer"], found["line"]]),
+        json!(["unknown-member", "/tools/0/outputShema", 9])
+    );
+}
+
+#[test]
+fn a_url_in_place_of_a_file_points_to_export() {
+    for command in ["lint", "docs", "diff contract.yaml"] {
+        assert_says(
+            run(&format!("{command} http://example.invalid/mcp"), &[]),
+            2,
+            &["`mcpwright export http://example.invalid/mcp`"],
+        );
+    }
 }

@@ -8,7 +8,7 @@
 pub mod diff;
 #[cfg(feature = "validator")]
 pub mod json;
-#[cfg(feature = "lint")]
+#[cfg(feature = "validator")]
 pub mod lint;
 #[cfg(feature = "validator")]
 pub mod mend;

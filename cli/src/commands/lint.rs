@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use mcpwright_codegen::load::{self, Loaded};
+use mcpwright_codegen::load::{self, Loaded, UnknownMember};
 use mcpwright_codegen::{Diagnostic, Severity};
 use mcpwright_contract::lint::{Finding, Host, Linter};
 use mcpwright_contract::model::Contract;
@@ -34,7 +34,7 @@ pub struct Lint {
     host: Vec<String>,
     /// Turn these rules off
     #[arg(long, value_name = "RULE", num_args = 1.., value_delimiter = ',')]
-    #[arg(value_parser = PossibleValuesParser::new(Linter::rule_names()))]
+    #[arg(value_parser = PossibleValuesParser::new(Linter::rule_names().chain([UnknownMember::RULE])))]
     allow: Vec<String>,
     /// The size, as compact JSON, above which the list of tools is too large
     #[arg(long, value_name = "BYTES", default_value_t = Linter::MAX_CATALOG_BYTES)]
@@ -48,24 +48,31 @@ impl Lint {
     pub fn run(self) -> Outcome {
         let linter = self.linter().map_err(Failure::new)?;
         let mut loaded = load::contract_to_inspect(&[input::open(&self.file)?])?;
-        // A mend is told as a finding, which can be allowed.
+        // A mend, or a warning that has a rule, is told as a finding, which can be allowed.
         let mended: HashSet<_> = loaded.mends.iter().map(|mend| &mend.message).collect();
         loaded
             .warnings
-            .retain(|warning| !mended.contains(&warning.message));
+            .retain(|warning| warning.rule.is_none() && !mended.contains(&warning.message));
         terminal::report(&loaded.warnings);
+        if self.allow.iter().any(|rule| rule == UnknownMember::RULE) {
+            loaded.unknown_members.clear();
+        }
+        let unknown = &loaded.unknown_members;
         let findings = linter.lint_mended(&loaded.value, &loaded.mends);
         let errors = findings.iter().filter(|finding| finding.is_error).count();
-        let warnings = findings.len() - errors;
+        let warnings = unknown.len() + findings.len() - errors;
         if self.format == Format::Json {
-            let findings = Value::from_iter(findings.iter().map(|finding| entry(finding, &loaded)));
+            let findings = findings.iter().map(|finding| entry(finding, &loaded));
+            let findings = Value::from_iter(unknown.iter().map(member_entry).chain(findings));
             terminal::print_json(
                 &json!({"errors": errors, "warnings": warnings, "findings": findings}),
             )?;
         } else {
-            findings
+            unknown
                 .iter()
-                .try_for_each(|finding| report::print_diagnostic(&diagnostic(finding, &loaded)))?;
+                .map(|member| member.warning.clone())
+                .chain(findings.iter().map(|finding| diagnostic(finding, &loaded)))
+                .try_for_each(|diagnostic| report::print_diagnostic(&diagnostic))?;
             terminal::print(format_args!(
                 "{}, {}",
                 report::counted(errors, "error"),
@@ -88,6 +95,7 @@ impl Lint {
         }
         self.allow
             .iter()
+            .filter(|rule| *rule != UnknownMember::RULE)
             .try_fold(linter, |linter, rule| linter.allow(rule))
     }
 }
@@ -120,4 +128,16 @@ fn entry(finding: &Finding, loaded: &Loaded<Contract>) -> Value {
     let severity = if finding.is_error { "error" } else { "warning" };
     let fields = json!({"rule": rule, "severity": severity, "message": message, "fix": fix, "sources": sources, "pointer": pointer});
     report::located(fields, loaded.place(pointer))
+}
+
+fn member_entry(member: &UnknownMember) -> Value {
+    let Diagnostic {
+        rule,
+        message,
+        help,
+        place,
+        ..
+    } = &member.warning;
+    let fields = json!({"rule": rule, "severity": "warning", "message": message, "fix": help, "sources": [], "pointer": member.pointer});
+    report::located(fields, place.clone())
 }

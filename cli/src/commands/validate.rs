@@ -26,7 +26,7 @@ pub struct Validate {
     /// The tool whose input to check against; needed if the contract has several
     #[arg(long, value_name = "NAME")]
     tool: Option<String>,
-    /// The values to check, one a file
+    /// The values to check, one a file: plain JSON, or YAML in a `.yaml` file
     #[arg(required = true, value_name = "INSTANCE")]
     instances: Vec<PathBuf>,
     /// The form of the report
@@ -111,7 +111,7 @@ fn check(validator: &Validator, mut input: Input) -> Result<Refusal, Failure> {
     {
         return Ok(None);
     }
-    let loaded = load::document(&input)?;
+    let loaded = load::instance(&input)?;
     Ok(validator
         .check_value(&loaded.value)
         .err()

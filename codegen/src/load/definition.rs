@@ -103,6 +103,7 @@ impl Loader {
     }
 
     /// Undoes what a dump of another language's objects does: snake case, and `null` for absent.
+    /// Any other slip in a name gets a warning.
     fn tidy(&mut self, value: &mut Value, known: &Value, site: &Site, at: &str) {
         for (index, item) in value.as_array_mut().into_iter().flatten().enumerate() {
             self.tidy(
@@ -122,6 +123,7 @@ impl Loader {
                 _ => key.clone(),
             };
             let Some(known) = known["properties"].get(&proper) else {
+                self.check_unknown(&key, members, known, site, at);
                 continue;
             };
             if members[&key].is_null() {

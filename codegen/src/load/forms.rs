@@ -215,12 +215,7 @@ impl Loader {
                 _ if key.starts_with(['$', '_'])
                     || key.starts_with("x-")
                     || OTHER_MEMBERS.contains(&key.as_str()) => {}
-                _ => self.report(
-                    &member,
-                    Diagnostic::warning(format!(
-                        "`{key}` is no part of a contract, and is left out"
-                    )),
-                ),
+                _ => self.report_left_out(key, &member),
             }
         }
     }

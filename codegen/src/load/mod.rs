@@ -16,16 +16,19 @@ mod forms;
 mod mend;
 mod source;
 mod syntax;
+mod unknown;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use mcpwright_contract::lint::ignored;
 use mcpwright_contract::mend::Mend;
 use mcpwright_contract::model::{Contract, List};
 use mcpwright_contract::schema::Validator;
 use serde_json::Value;
 
-use self::source::{Site, Sources};
+use self::source::{Site, Source, Sources};
+pub use self::unknown::UnknownMember;
 use crate::diagnostic::{Diagnostic, Error, Place, Severity};
 use crate::pointer;
 use crate::references::is_metaschema;
@@ -68,6 +71,8 @@ pub struct Loaded<T> {
     pub warnings: Vec<Diagnostic>,
     /// What was mended in schemas. Each is one of the warnings too.
     pub mends: Vec<Mend>,
+    /// The members that are left out or look misspelt. Each is one of the warnings too.
+    pub unknown_members: Vec<UnknownMember>,
     /// Every file and folder that was read.
     pub paths: Vec<PathBuf>,
     origins: Origins,
@@ -144,6 +149,19 @@ pub fn schema(input: &Input) -> Result<Option<Loaded<Value>>, Error> {
 
 /// Loads the one value of any JSON or YAML file, unchanged.
 pub fn document(input: &Input) -> Result<Loaded<Value>, Error> {
+    document_by(input, |_| Ok(()))
+}
+
+/// As [`document`], for a value that a server would be sent: only plain JSON is read, unless the
+/// file's extension says YAML.
+pub fn instance(input: &Input) -> Result<Loaded<Value>, Error> {
+    document_by(input, Source::check_plain)
+}
+
+fn document_by(
+    input: &Input,
+    check: fn(&Source) -> Result<(), Box<Diagnostic>>,
+) -> Result<Loaded<Value>, Error> {
     let mut loader = Loader::default();
     let value = loader.open(input).map(|file| {
         if let Some(second) = file.second_document() {
@@ -152,6 +170,8 @@ pub fn document(input: &Input) -> Result<Loaded<Value>, Error> {
                 &second,
                 error.help("put them in an array, or each in a file of its own"),
             );
+        } else {
+            loader.keep(check(&file.source));
         }
         loader.origins.insert(String::new(), file.clone());
         file.value().clone()
@@ -182,6 +202,7 @@ struct Loader {
     identities: HashMap<(List, String), Site>,
     allows_duplicates: bool,
     mends: Vec<Mend>,
+    unknown_members: Vec<UnknownMember>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -224,6 +245,10 @@ impl Loader {
             mend.pointer.insert_str(0, at);
             self.report_mend(mend);
         }
+        for (pointer, message) in ignored::keywords(&schema) {
+            let warning = Diagnostic::warning(message).rule(ignored::KEYWORD_RULE);
+            self.report_at(&format!("{at}{pointer}"), warning);
+        }
         for error in Validator::new(&schema)
             .err()
             .iter()
@@ -248,6 +273,7 @@ impl Loader {
             value,
             warnings,
             mends: self.mends,
+            unknown_members: self.unknown_members,
             paths: self.sources.paths,
             origins: self.origins,
         })

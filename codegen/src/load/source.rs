@@ -51,6 +51,19 @@ impl Source {
             tree,
         })
     }
+
+    /// Refuses what only a contract file may have, such as comments and bare keys.
+    pub fn check_plain(&self) -> Result<(), Box<Diagnostic>> {
+        if matches!(extension(&self.path).as_str(), "yaml" | "yml") {
+            return Ok(());
+        }
+        syntax::check_plain_json(&self.text.content).map_err(|error| {
+            let help = "a server takes no comments, trailing commas, single quotes or bare keys; \
+                YAML needs the extension `.yaml`";
+            let place = Place::new(&self.text, error.span);
+            Diagnostic::error(error.message).help(help).at(place).into()
+        })
+    }
 }
 
 fn extension(path: &Path) -> String {

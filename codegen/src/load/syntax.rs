@@ -142,6 +142,24 @@ pub(super) fn parse_json(text: &str) -> Result<Tree, SyntaxError> {
     Tree::of_documents(documents)
 }
 
+pub(super) fn check_plain_json(text: &str) -> Result<(), SyntaxError> {
+    let Err(error) = serde_json::from_str::<Value>(text) else {
+        return Ok(());
+    };
+    let earlier = text
+        .split_inclusive('\n')
+        .take(error.line().saturating_sub(1));
+    let start = earlier.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    let said = error.to_string();
+    let cause = said
+        .rsplit_once(" at line ")
+        .map_or(&*said, |(cause, _)| cause);
+    Err(SyntaxError {
+        message: format!("invalid JSON: {cause}"),
+        span: start..start + 1,
+    })
+}
+
 fn shifted(node: &impl Ranged, offset: usize) -> Range<usize> {
     node.start() + offset..node.end() + offset
 }

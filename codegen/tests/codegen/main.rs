@@ -4,6 +4,7 @@ mod diagnostics;
 mod forms;
 mod generator;
 mod references;
+mod slips;
 
 use std::fs;
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::finding::Finding;
+use super::ignored::KEYWORD_RULE;
 
 pub(super) struct Rule {
     pub(super) name: &'static str,
@@ -43,7 +44,7 @@ const ERROR: bool = true;
 const WARNING: bool = false;
 
 macro_rules! rules {
-    ($($constant:ident $name:literal $severity:ident $fix:literal;)*) => {
+    ($($constant:ident $name:tt $severity:ident $fix:literal;)*) => {
         $(pub(super) const $constant: Rule = Rule { name: $name, is_error: $severity, fix: $fix };)*
         pub(super) const ALL: &[Rule] = &[$($constant),*];
     };
@@ -61,7 +62,7 @@ rules! {
     NO_ROOT_TYPE "no-root-type" ERROR "write `\"type\": \"object\"` there: clients refuse the tool without it";
     SECRET_HEADER "secret-header" ERROR "remove `x-mcp-header`, as proxies see and log headers; if it is no secret, add `\"x-not-secret\": true`";
     UNDECLARED_REQUIRED "undeclared-required" ERROR "add it to `properties`, or take it out of `required`";
-    IGNORED_KEYWORD "ignored-keyword" WARNING "write the keyword that is meant, or remove it";
+    IGNORED_KEYWORD KEYWORD_RULE WARNING "write what is meant, or remove it";
     LARGE_CATALOG "large-catalog" WARNING "shorten or drop the largest tools: a model reads them all on every turn";
     MALFORMED_KEYWORD "malformed-keyword" WARNING "write it in that form: a client that checks schemas may refuse this one";
     NO_DESCRIPTION "no-description" WARNING "say what it does and when to use it: a model chooses by that";

@@ -2,54 +2,14 @@
 
 use serde_json::{Map, Value, json};
 
+use super::ignored;
 use super::rules::{self, Findings};
 use crate::constraint::BOUNDS;
 use crate::parts::{parts, refers_elsewhere};
+use crate::schema::Validator;
 use crate::schema::subset::reference;
 use crate::schema::walk::{Step, for_each_descendant, for_each_subschema};
-use crate::schema::{Draft, Validator};
 use crate::text::{brief, nearest, pointer_segment};
-
-/// The keywords that constrain, where a slip lets bad values through unnoticed.
-const CONSTRAINING: [&str; 37] = [
-    "$dynamicRef",
-    "additionalItems",
-    "additionalProperties",
-    "allOf",
-    "anyOf",
-    "const",
-    "contains",
-    "dependentRequired",
-    "dependentSchemas",
-    "enum",
-    "exclusiveMaximum",
-    "exclusiveMinimum",
-    "format",
-    "if",
-    "items",
-    "maxContains",
-    "maximum",
-    "maxItems",
-    "maxLength",
-    "maxProperties",
-    "minContains",
-    "minimum",
-    "minItems",
-    "minLength",
-    "minProperties",
-    "multipleOf",
-    "not",
-    "oneOf",
-    "pattern",
-    "patternProperties",
-    "prefixItems",
-    "properties",
-    "propertyNames",
-    "required",
-    "unevaluatedItems",
-    "unevaluatedProperties",
-    "uniqueItems",
-];
 
 struct Inspection<'a, 'f, 'r> {
     root: &'r Value,
@@ -68,7 +28,10 @@ pub(super) fn check(root: &Value, key: &str, findings: &mut Findings<'_>) {
         Ok(_) => {
             inspection.objects(root, "", &[]);
             inspection.defaults();
-            for_each_descendant(root, |at, schema| inspection.keywords(at, schema));
+            for_each_descendant(root, |at, schema| inspection.ranges(at, schema));
+            for (at, message) in ignored::keywords(root) {
+                inspection.add(&rules::IGNORED_KEYWORD, &at, &message);
+            }
         }
         Err(errors) => errors.iter().for_each(|error| {
             inspection.add(&rules::INVALID_SCHEMA, &error.pointer, &error.message)
@@ -237,7 +200,7 @@ impl<'r> Inspection<'_, '_, 'r> {
         }
     }
 
-    fn keywords(&mut self, at: &str, schema: &Value) {
+    fn ranges(&mut self, at: &str, schema: &Value) {
         for bounds in BOUNDS {
             if let (Some(lower), Some(upper)) =
                 (schema[bounds.lower].as_f64(), schema[bounds.upper].as_f64())
@@ -253,42 +216,6 @@ impl<'r> Inspection<'_, '_, 'r> {
                     &message,
                 );
             }
-        }
-        let draft = Draft::of(self.root);
-        for keyword in schema.as_object().into_iter().flat_map(Map::keys) {
-            if let Some(reason) = why_ignored(keyword, schema, draft) {
-                let message = format!("{} has no effect{reason}", brief(keyword));
-                self.add(
-                    &rules::IGNORED_KEYWORD,
-                    &format!("{at}/{}", pointer_segment(keyword)),
-                    &message,
-                );
-            }
-        }
-    }
-}
-
-fn why_ignored(keyword: &str, schema: &Value, draft: Draft) -> Option<String> {
-    let constrains = CONSTRAINING.contains(&keyword);
-    let is_draft_07 = draft == Draft::Draft07;
-    match keyword {
-        "nullable" => (schema[keyword] == true).then(|| r#"; add "null" to `type`"#.to_owned()),
-        _ if constrains && !draft.knows(keyword) => Some(format!(
-            " in {}",
-            if is_draft_07 { "draft-07" } else { "2020-12" }
-        )),
-        _ if constrains => (is_draft_07 && schema.get("$ref").is_some())
-            .then(|| " beside `$ref` in draft-07".to_owned()),
-        _ => {
-            let plain = |name: &str| name.replace(['_', '-'], "").to_lowercase();
-            let is_slip = |known: &&str| {
-                strsim::osa_distance(&plain(known), &plain(keyword)) <= usize::from(known.len() > 6)
-            };
-            CONSTRAINING
-                .into_iter()
-                .filter(|_| keyword.len() < 32)
-                .find(is_slip)
-                .map(|meant| format!("; did you mean `{meant}`?"))
         }
     }
 }

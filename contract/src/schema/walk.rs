@@ -122,7 +122,6 @@ pub fn for_each_subschema_mut<'a>(
 }
 
 /// Visits `schema` and every subschema under it, each with its JSON Pointer, parents first.
-#[cfg(any(feature = "diff", feature = "lint"))]
 pub(crate) fn for_each_descendant<'a>(schema: &'a Value, mut visit: impl FnMut(&str, &'a Value)) {
     let mut pending = vec![(String::new(), schema)];
     while let Some((pointer, schema)) = pending.pop() {

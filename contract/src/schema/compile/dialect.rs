@@ -97,7 +97,6 @@ impl Dialect {
     }
 }
 
-#[cfg(feature = "lint")]
 impl Draft {
     /// The draft that a document names, or the default.
     pub(crate) fn of(document: &Value) -> Self {
