@@ -90,6 +90,8 @@ pub struct Schema {
     keywords: Vec<Keyword>,
     /// An expression of the Rust type.
     pub default: Option<TokenStream>,
+    /// The value after `default =`.
+    pub written_default: Option<Expr>,
     pub rename: Option<LitStr>,
     pub flatten: Option<Ident>,
     /// The first option given, for a message that it does not belong.
@@ -147,21 +149,20 @@ impl Schema {
             self.flatten = (entry.flag(errors) == Some(true)).then_some(entry.key);
         } else {
             self.default = default_value(&entry, errors);
+            self.written_default = entry.value().cloned();
         }
     }
 
     fn check_bounds(&mut self, errors: &mut Errors) {
         for bounds in BOUNDS {
-            let find = |name| self.keywords.iter().find(|keyword| keyword.name == name);
-            if let Some((lower, upper)) = find(bounds.lower).zip(find(bounds.upper))
-                && let Some((least, most)) = lower.number.zip(upper.number)
+            if let Some((lower, least)) = self.number(bounds.lower)
+                && let Some((upper, most)) = self.number(bounds.upper)
                 && bounds.is_empty(least, most)
             {
                 let message = format!(
-                    "no value fits both `{} = {least}` and `{} = {most}`; lower the first or raise the second",
-                    lower.key, upper.key
+                    "no value fits both `{lower} = {least}` and `{upper} = {most}`; lower the first or raise the second"
                 );
-                errors.at(&upper.key, message);
+                errors.at(upper, message);
             }
         }
     }
@@ -184,6 +185,12 @@ impl Schema {
     pub fn key(&self, name: &str) -> Option<&Ident> {
         let found = self.keywords.iter().find(|keyword| keyword.name == name);
         found.map(|keyword| &keyword.key)
+    }
+
+    /// The option that gave a keyword a literal number, and that number.
+    pub fn number(&self, name: &str) -> Option<(&Ident, f64)> {
+        let keyword = self.keywords.iter().find(|keyword| keyword.name == name)?;
+        Some((&keyword.key, keyword.number?))
     }
 
     /// Each keyword, with its value as a `Literal`.

@@ -1,5 +1,6 @@
 //! The attribute macros of mcpwright. Use them through that crate.
 
+mod default;
 mod errors;
 mod function;
 mod keywords;

@@ -191,6 +191,9 @@ impl Expansion {
             let with = quote!(::mcpwright::__derive::Flattened<#ty>).to_string();
             field.attrs.push(parse_quote!(#[schemars(with = #with)]));
         }
+        if !is_converted {
+            crate::default::check(&schema, &mut self.errors);
+        }
         if let Some(default) = &schema.default {
             let function = format_ident!("__mcp_default_{}", self.defaults.len());
             let (name, generics) = (&self.name, self.generics.split_for_impl().1);

@@ -1,5 +1,6 @@
 //! Annotated functions and derived schemas.
 
+mod defaults;
 mod losses;
 mod mistakes;
 mod prompts_and_resources;

@@ -42,6 +42,7 @@ impl Parameter {
     pub fn take(index: usize, typed: &mut PatType, errors: &mut Errors) -> Self {
         let docs = options::docs(&options::take_attributes(&mut typed.attrs, "doc"));
         let mut schema = Schema::take(&mut typed.attrs, Site::Property, errors);
+        crate::default::check(&schema, errors);
         let question = take_expression(&mut typed.attrs, "ask", "Confirm::new(\"Go on?\")", errors);
         let completer = take_expression(&mut typed.attrs, "complete", "function", errors);
         for serde in options::take_attributes(&mut typed.attrs, "serde") {

@@ -5,6 +5,7 @@
 //! `not` would change its meaning if it were closed.
 
 mod arrays;
+mod defaults;
 mod nulls;
 mod scalars;
 mod structs;
@@ -37,15 +38,19 @@ pub(super) fn rewrite(root: &mut Object, mut definitions: Object, purpose: Purpo
     let mut rewrite = Rewrite {
         purpose,
         definitions: definitions.clone(),
+        has_defaults: false,
         mistakes: Vec::new(),
     };
     rewrite.schema(root);
     // Each definition is also inlined where it is first used, so its mistakes are known by now.
-    let mistakes = std::mem::take(&mut rewrite.mistakes);
+    let mut mistakes = std::mem::take(&mut rewrite.mistakes);
+    for definition in definitions.values_mut() {
+        rewrite.subschema(definition);
+    }
+    if rewrite.has_defaults {
+        mistakes.extend(defaults::check(root, &mut definitions));
+    }
     if !definitions.is_empty() {
-        for definition in definitions.values_mut() {
-            rewrite.subschema(definition);
-        }
         object::set(root, "$defs", definitions);
     }
     let mut messages: Vec<_> = mistakes.into_iter().map(Mistake::into_message).collect();
@@ -56,6 +61,7 @@ pub(super) fn rewrite(root: &mut Object, mut definitions: Object, purpose: Purpo
 struct Rewrite {
     purpose: Purpose,
     definitions: Object,
+    has_defaults: bool,
     mistakes: Vec<Mistake>,
 }
 
@@ -85,6 +91,7 @@ impl Rewrite {
             self.report(mistake.as_str().unwrap_or_default());
         }
         self.annotations(schema);
+        self.has_defaults |= object::has(schema, "default");
         self.reference(schema);
         unions::fold_all_of(schema);
         self.scalar(schema);

@@ -73,36 +73,12 @@ impl Rewrite {
                 nulls::make_absence_the_only_none(property);
             }
             self.property(name, property);
-            prune_default(property);
         }
         properties.retain(|name, _| !unread.contains(name));
         for (name, aliases) in aliased {
             add_aliases(properties, required, &name, &aliases);
         }
     }
-}
-
-/// A struct's default is written with `null` for `None`, which its input schema no longer takes.
-fn prune_default(schema: &mut Object) {
-    let Some(Value::Object(default)) = get_mut(schema, "default") else {
-        return;
-    };
-    let mut default = std::mem::take(default);
-    remove_refused_nulls(&mut default, schema);
-    object::set(schema, "default", default);
-}
-
-fn remove_refused_nulls(value: &mut Object, schema: &Object) {
-    let properties = object::get(schema, "properties");
-    value.retain(|name, member| {
-        let property = properties.and_then(|properties| properties.get(name)?.as_object());
-        match (member, property) {
-            (Value::Null, Some(property)) => return object::admits(property, "null"),
-            (Value::Object(member), Some(property)) => remove_refused_nulls(member, property),
-            _ => {}
-        }
-        true
-    });
 }
 
 /// "One of these names" needs a union, which hosts refuse at the root. So the description says
