@@ -70,7 +70,8 @@ impl Function<'_> {
                     .map(|mistake| format!("in its output, {mistake}")),
             );
         }
-        let route = route(
+        let wraps_result = layout.wraps_result;
+        let mut route = route(
             self.kind,
             definition.into(),
             bounded.or(unlisted),
@@ -81,6 +82,7 @@ impl Function<'_> {
                 })
             },
         );
+        route.hooks.wraps_result = wraps_result;
         with_mistakes(route, mistakes)
     }
 

@@ -14,6 +14,8 @@ pub(crate) struct Hooks {
     completers: Vec<(String, Completer)>,
     lister: Option<Hook<Context, Result<Vec<Resource>, ToolError>>>,
     authorizer: Option<Hook<Access, bool>>,
+    /// For the test client: no schema tells `{"result": …}` from a struct with that one field.
+    pub wraps_result: bool,
 }
 
 enum Completer {

@@ -54,22 +54,19 @@ impl Client {
     pub async fn call(&self, tool: &str, arguments: Value) -> Result<CallResult, RpcError> {
         let mut params =
             json!({"name": tool, "arguments": arguments, "_meta": {"progressToken": tool}});
-        let is_task = self
-            .wire
-            .core
-            .handle
-            .catalog
-            .read()
-            .get(Kind::Tool, tool)
-            .is_some_and(|tool| tool.task != TaskSupport::Forbidden);
+        let catalog = &self.wire.core.handle.catalog;
+        let route = catalog.read().get(Kind::Tool, tool).cloned();
+        let is_task = (route.as_ref()).is_some_and(|tool| tool.task != TaskSupport::Forbidden);
         if is_task && self.options.revision == Revision::V2025_11_25 {
             params["task"] = json!({});
         }
         let result = self.through_rounds("tools/call", params).await?;
-        match (result["taskId"].as_str(), result["task"]["taskId"].as_str()) {
-            (Some(id), _) | (_, Some(id)) => self.task_result(id).await,
-            (None, None) => Ok(CallResult(result)),
-        }
+        let mut result = match (result["taskId"].as_str(), result["task"]["taskId"].as_str()) {
+            (Some(id), _) | (_, Some(id)) => self.task_result(id).await?,
+            (None, None) => CallResult::new(result),
+        };
+        result.is_wrapped = route.map(|tool| tool.hooks.wraps_result);
+        Ok(result)
     }
 
     /// Waits for a task's result, answering its questions from the script.
@@ -78,7 +75,7 @@ impl Client {
             return self
                 .request("tasks/result", json!({"taskId": task_id}))
                 .await
-                .map(CallResult);
+                .map(CallResult::new);
         }
         loop {
             let mut task = self
@@ -94,7 +91,7 @@ impl Client {
                         )
                         .await?
                 }
-                Some("completed") => return Ok(CallResult(task["result"].take())),
+                Some("completed") => return Ok(CallResult::new(task["result"].take())),
                 _ => {
                     return Err(serde_json::from_value(task["error"].take())
                         .unwrap_or_else(|_| RpcError::invalid_params("The task was cancelled")));

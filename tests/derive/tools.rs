@@ -227,7 +227,7 @@ async fn returns_go_by_type_not_by_spelling() {
         json!({"sum": 3})
     );
     assert_eq!(
-        call("list", json!({})).await.structured::<Value>(),
+        call("list", json!({})).await["structuredContent"],
         json!({"result": [1]})
     );
     let failed = call("object", json!({"fail": true})).await;
@@ -296,4 +296,44 @@ async fn methods_share_their_state_and_stay_callable() {
     client.call("add", json!({})).await.unwrap();
     assert_eq!(client.call("show", json!({})).await.unwrap().text(), "7 cm");
     assert_eq!(client.tools().await.unwrap().len(), 3);
+}
+
+#[tokio::test]
+async fn the_test_client_reads_back_a_tools_own_type() {
+    macro_rules! reads_back {
+        ($($ty:ty = $value:expr;)*) => {$({
+            #[mcp_tool]
+            fn give() -> $ty {
+                $value
+            }
+            let result = connect(routes![give]).await.call("give", json!({})).await;
+            assert_eq!(result.unwrap().structured::<$ty>(), give());
+        })*};
+    }
+    #[mcp_type]
+    #[derive(Debug, PartialEq)]
+    struct Lookalike {
+        result: Option<Value>,
+    }
+    reads_back! {
+        Vec<u8> = vec![1, 2];
+        Option<u8> = Some(1);
+        Option<Lookalike> = None;
+        Option<Lookalike> = Some(Lookalike { result: Some(json!(1)) });
+        Lookalike = Lookalike { result: Some(json!({"result": 1})) };
+        Value = json!([1]);
+    }
+}
+
+#[test]
+fn a_module_that_is_spelled_like_a_type_is_still_listed() {
+    #[allow(non_snake_case)]
+    mod Notes {
+        #[mcpwright::mcp_tool]
+        pub fn search() {}
+    }
+    assert_eq!(
+        contract(routes![Notes::search])["tools"][0]["name"],
+        "search"
+    );
 }

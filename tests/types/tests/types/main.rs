@@ -183,7 +183,7 @@ fn an_output_may_be_looser_than_its_format() {
     let server = Server::new("loose", "1").with(routes![loose]);
     let result = block_on(async { Client::new(server).await.call("loose", json!({})).await });
     assert_eq!(
-        result.unwrap().structured::<Value>(),
+        result.unwrap()["structuredContent"],
         json!({"result": ["https://example.com/?a[]=1", "-PT1.5S"]})
     );
 }
