@@ -83,10 +83,11 @@ pub fn mcp_tool(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// | `mime_type`, `size` | What it holds |
 /// | `audience = ["user"]`, `priority = 0.5`, `last_modified` | Its annotations |
 /// | `cache_ttl = "5m"`, `cache_public` | How long a client may reuse it, and whether callers may share it |
-/// | `list = function` | An `async fn(Context) -> Result<Vec<Resource>, ToolError>` |
-/// | `authorize = function` | An `async fn(Access) -> bool` |
+/// | `list = function` | A `fn(Context) -> Vec<Resource>` |
+/// | `authorize = function` | A `fn(Access) -> bool` |
 ///
-/// A parameter also takes `#[complete(function)]`, an `async fn(Completion) -> Vec<String>`.
+/// A parameter also takes `#[complete(function)]`, a `fn(Completion) -> Vec<String>`.
+/// Each may be async, and a lister or a completer may return a `Result`.
 /// In an `#[mcp_server]` block, a function written as `Self::method` also gets `&self`.
 ///
 /// ```
@@ -105,7 +106,7 @@ pub fn mcp_resource(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// Makes a function a prompt. Its arguments are parsed from strings into its parameters.
 ///
 /// The options are `name`, `title`, `description`, `icon`, `meta` and `scopes`, as for a tool.
-/// A parameter also takes `#[complete(function)]`, an `async fn(Completion) -> Vec<String>`.
+/// A parameter also takes `#[complete(function)]`, as for a resource.
 ///
 /// ```
 /// # use mcpwright::prelude::*;

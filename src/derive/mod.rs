@@ -8,6 +8,7 @@ mod deriver;
 mod docs;
 mod flattened;
 mod function;
+mod hook;
 mod keywords;
 mod known;
 mod narrow;
@@ -19,6 +20,7 @@ mod presence;
 mod returns;
 
 pub(crate) use deriver::form_schema;
+pub(crate) use hook::{Erased, Hook};
 
 /// What the macros' expansions call. Not a public interface.
 pub mod support {

@@ -30,7 +30,8 @@ pub(super) async fn complete(context: Context) -> Result<Body, RpcError> {
         .hooks
         .complete(parameter, request)
         .await
-        .ok_or_else(|| RpcError::unknown("argument", parameter))?;
+        .ok_or_else(|| RpcError::unknown("argument", parameter))?
+        .map_err(RpcError::failed)?;
     let sent = &values[..values.len().min(MOST_VALUES)];
     let completion = Body::with_capacity(1024)
         .member("values", sent)

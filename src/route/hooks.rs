@@ -1,26 +1,24 @@
 //! The functions that a route can have beside its handler: completers, a lister and an authorizer.
 
-use futures_util::future::BoxFuture;
 use serde_json::{Map, Value};
 
 use super::{Kind, Route};
+use crate::derive::{Erased, Hook};
 use crate::{Caller, Context, Resource, ToolError};
-
-type Hook<In, Out> = Box<dyn Fn(In) -> BoxFuture<'static, Out> + Send + Sync>;
 
 #[derive(Default)]
 pub(crate) struct Hooks {
     /// Every parameter of a prompt or template, with the way it completes.
     completers: Vec<(String, Completer)>,
-    lister: Option<Hook<Context, Result<Vec<Resource>, ToolError>>>,
-    authorizer: Option<Hook<Access, bool>>,
+    lister: Option<Erased<Context, Vec<Resource>>>,
+    authorizer: Option<Erased<Access, bool>>,
     /// For the test client: no schema tells `{"result": …}` from a struct with that one field.
     pub wraps_result: bool,
 }
 
 enum Completer {
     Choices(Vec<String>),
-    Function(Hook<Completion, Vec<String>>),
+    Function(Erased<Completion, Vec<String>>),
 }
 
 /// A request to complete one prompt argument or template variable.
@@ -89,25 +87,51 @@ impl Access {
 }
 
 impl Route {
-    /// Completes one argument of a prompt, or one variable of a template, with a function.
+    /// Completes one argument of a prompt, or one variable of a template.
+    ///
+    /// The function is async, or plain and free to block. It returns a `Vec<String>`, or a `Result` of one.
     #[must_use]
-    pub fn complete<F>(
+    pub fn complete<F, R, M>(self, parameter: &str, completer: F) -> Self
+    where
+        F: Fn(Completion) -> R + Hook<(), Completion, Vec<String>, M>,
+    {
+        self.__complete(parameter, &(), completer)
+    }
+
+    /// Lists the resources that a template has at the moment.
+    ///
+    /// The function is async, or plain and free to block. It returns a `Vec<Resource>`, or a `Result` of one.
+    #[must_use]
+    pub fn list<F, R, M>(self, lister: F) -> Self
+    where
+        F: Fn(Context) -> R + Hook<(), Context, Vec<Resource>, M>,
+    {
+        self.__list(&(), lister)
+    }
+
+    /// Decides for each caller and URI: on listing, reading and subscribing, and before every update is
+    /// delivered. To a caller who is refused, the resource does not exist.
+    ///
+    /// The function is async, or plain and free to block. It returns a `bool`.
+    #[must_use]
+    pub fn authorize<F, R, M>(self, authorizer: F) -> Self
+    where
+        F: Fn(Access) -> R + Hook<(), Access, bool, M>,
+    {
+        self.__authorize(&(), authorizer)
+    }
+
+    // The macros call these three. They take methods too, and have one bound, so one error.
+    #[doc(hidden)]
+    pub fn __complete<S, M>(
         mut self,
         parameter: &str,
-        completer: impl Fn(Completion) -> F + Send + Sync + 'static,
-    ) -> Self
-    where
-        F: Future<Output = Vec<String>> + Send + 'static,
-    {
-        match self
-            .hooks
-            .completers
-            .iter_mut()
-            .find(|(name, _)| name == parameter)
-        {
-            Some((_, slot)) => {
-                *slot = Completer::Function(Box::new(move |request| Box::pin(completer(request))))
-            }
+        state: &S,
+        completer: impl Hook<S, Completion, Vec<String>, M>,
+    ) -> Self {
+        let mut completers = self.hooks.completers.iter_mut();
+        match completers.find(|(name, _)| name == parameter) {
+            Some((_, slot)) => *slot = Completer::Function(completer.bind(state)),
             None => self.mistakes.push(format!(
                 "it has no prompt argument or template variable `{parameter}` to complete"
             )),
@@ -115,32 +139,31 @@ impl Route {
         self
     }
 
-    /// Lists the resources that a template has at the moment.
-    #[must_use]
-    pub fn list<F>(mut self, lister: impl Fn(Context) -> F + Send + Sync + 'static) -> Self
-    where
-        F: Future<Output = Result<Vec<Resource>, ToolError>> + Send + 'static,
-    {
+    #[doc(hidden)]
+    pub fn __list<S, M>(
+        mut self,
+        state: &S,
+        lister: impl Hook<S, Context, Vec<Resource>, M>,
+    ) -> Self {
         self.require(
             self.template.is_some(),
             "only a resource template takes a lister",
         );
-        self.hooks.lister = Some(Box::new(move |context| Box::pin(lister(context))));
+        self.hooks.lister = Some(lister.bind(state));
         self
     }
 
-    /// Decides for each caller and URI: on listing, reading and subscribing, and before every update is
-    /// delivered. To a caller who is refused, the resource does not exist.
-    #[must_use]
-    pub fn authorize<F>(mut self, authorizer: impl Fn(Access) -> F + Send + Sync + 'static) -> Self
-    where
-        F: Future<Output = bool> + Send + 'static,
-    {
+    #[doc(hidden)]
+    pub fn __authorize<S, M>(
+        mut self,
+        state: &S,
+        authorizer: impl Hook<S, Access, bool, M>,
+    ) -> Self {
         self.require(
             self.kind == Kind::Resource,
             "only a resource takes an authorizer",
         );
-        self.hooks.authorizer = Some(Box::new(move |access| Box::pin(authorizer(access))));
+        self.hooks.authorizer = Some(authorizer.bind(state));
         self
     }
 
@@ -149,18 +172,18 @@ impl Route {
         let Some(authorizer) = &self.hooks.authorizer else {
             return self.permits(caller);
         };
-        let variables = self
-            .template
-            .as_ref()
-            .and_then(|template| template.variables(uri))
-            .unwrap_or_default();
-        self.permits(caller)
-            && authorizer(Access {
-                caller: caller.clone(),
-                uri: uri.to_owned(),
-                variables,
-            })
-            .await
+        // A lister can give any URI. Without its variables, the authorizer has nothing to judge by.
+        let Some(variables) = (self.template.as_ref())
+            .map_or_else(|| Some(Map::new()), |template| template.variables(uri))
+        else {
+            return false;
+        };
+        let access = Access {
+            caller: caller.clone(),
+            uri: uri.to_owned(),
+            variables,
+        };
+        self.permits(caller) && authorizer(access).await.unwrap_or(false)
     }
 }
 
@@ -181,18 +204,16 @@ impl Hooks {
     }
 
     /// `None` when there is no such parameter.
-    pub async fn complete(&self, parameter: &str, request: Completion) -> Option<Vec<String>> {
-        Some(
-            match &self
-                .completers
-                .iter()
-                .find(|(name, _)| name == parameter)?
-                .1
-            {
-                Completer::Choices(choices) => request.matching(choices),
-                Completer::Function(complete) => complete(request).await,
-            },
-        )
+    pub async fn complete(
+        &self,
+        parameter: &str,
+        request: Completion,
+    ) -> Option<Result<Vec<String>, ToolError>> {
+        let (_, completer) = self.completers.iter().find(|(name, _)| name == parameter)?;
+        Some(match completer {
+            Completer::Choices(choices) => Ok(request.matching(choices)),
+            Completer::Function(complete) => complete(request).await,
+        })
     }
 
     pub async fn list(&self, context: &Context) -> Result<Vec<Resource>, ToolError> {

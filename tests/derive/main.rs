@@ -1,6 +1,7 @@
 //! Annotated functions and derived schemas.
 
 mod defaults;
+mod hooks;
 mod losses;
 mod mistakes;
 mod prompts_and_resources;

@@ -170,3 +170,20 @@ async fn templates_read_their_variables_and_call_their_hooks() {
         ["2"]
     );
 }
+
+#[tokio::test]
+async fn a_listed_uri_outside_its_template_is_not_authorized() {
+    #[mcp_resource(uri = "notes://{id}", list = strays, authorize = allows)]
+    fn note(id: String) -> String {
+        id
+    }
+    async fn strays(_context: Context) -> Result<Vec<Resource>, ToolError> {
+        let uris = ["notes://open", "notes://secret/draft"];
+        Ok(uris.map(|uri| Resource::new(uri, "A note")).into())
+    }
+    async fn allows(access: Access) -> bool {
+        access.variable("id") != Some("secret")
+    }
+    let listed = connect(routes![note]).await.resources().await.unwrap();
+    assert_eq!(listed, [json!({"uri": "notes://open", "name": "A note"})]);
+}

@@ -192,8 +192,9 @@ impl Function {
                 quote!(#check(#name, #key))
             } else {
                 let completer = parameter.completer.as_ref();
-                let function = self.hook(completer.filter(|c| !c.to_token_stream().is_empty())?);
-                quote!(#name.complete(#key, #function))
+                let completer = completer.filter(|c| !c.to_token_stream().is_empty())?;
+                let call = self.hook("complete", quote!(#key,), completer);
+                quote!(#name #call)
             };
             Some(quote!(#conditions let #name = #amended;))
         });
@@ -205,27 +206,23 @@ impl Function {
     }
 
     fn hooks(&self) -> impl Iterator<Item = TokenStream> {
-        self.settings.hooks.iter().map(|(method, function)| {
-            let function = self.hook(function);
-            quote!(.#method(#function))
-        })
+        let hooks = self.settings.hooks.iter();
+        hooks.map(|(method, function)| self.hook(&method.to_string(), quote!(), function))
     }
 
-    /// An async function as it is, or `Self::method` bound to the state.
-    fn hook(&self, function: &Expr) -> TokenStream {
-        let is_method =
-            matches!(function, Expr::Path(path) if path.path.segments[0].ident == "Self");
-        if !is_method || self.owner.is_none() {
-            return function.to_token_stream();
-        }
-        let (state, input, share) = (state(), hygienic("input"), share_state());
-        quote_spanned!(function.span()=> {
-            #share
-            move |#input| {
-                #share
-                async move { #function(&#state, #input).await }
-            }
-        })
+    /// The call that adds a hook to a route. `Self::method` is bound to the state.
+    fn hook(&self, method: &str, leading: TokenStream, function: &Expr) -> TokenStream {
+        let Expr::Path(path) = function else {
+            // Only the public method tells a closure the type of its parameter.
+            let method = format_ident!("{method}");
+            return quote!(.#method(#leading #function));
+        };
+        let method = format_ident!("__{method}");
+        let state = match self.owner.is_some() && path.path.segments[0].ident == "Self" {
+            true => state().into_token_stream(),
+            false => quote!(&()),
+        };
+        quote!(.#method(#leading #state, #function))
     }
 }
 

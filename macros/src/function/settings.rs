@@ -44,7 +44,7 @@ pub struct Settings {
     pub annotations: Vec<(&'static str, TokenStream)>,
     /// Calls of `Route`'s builder methods.
     pub calls: Vec<TokenStream>,
-    /// A builder method that takes an async function, and that function.
+    /// A builder method that takes a function, and that function.
     pub hooks: Vec<(Ident, Expr)>,
     pub is_task: bool,
 }
