@@ -1,9 +1,10 @@
 //! `#[mcp_server]`: the annotated methods of an `impl` block, as routes that share its value.
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
+use syn::spanned::Spanned;
 use syn::{Attribute, ImplItem, ItemImpl, parse_quote};
 
 use crate::errors::Errors;
@@ -140,14 +141,27 @@ fn service(mut block: ItemImpl, methods: &[Method]) -> TokenStream {
              hidden, conditions, ..
          }| quote!(#conditions Self::#hidden(&#state)),
     );
+    // The routes assume that the state can be shared, so that only this call can fail if it cannot.
+    // Without the `for`, a false bound would be an error where it is written.
+    let at_type = Span::call_site().located_at(ty.span());
+    let shared = quote_spanned!(at_type=> for<'__mcp> #ty: ::mcpwright::__derive::Shared);
+    let others = bounds.iter().flat_map(|bounds| &bounds.predicates);
+    let mut blamed = state.clone();
+    blamed.set_span(state.span().located_at(ty.span()));
+    let all_routes = quote_spanned!(at_type=> Self::__mcp_routes(#blamed));
     quote! {
         #[allow(non_snake_case)]
-        impl #generics #ty #bounds {
+        impl #generics #ty where #(#others,)* #shared {
             #(#functions)*
+        }
+        impl #generics #ty #bounds {
+            fn __mcp_routes(#state: ::std::sync::Arc<Self>) -> ::mcpwright::Routes where #shared {
+                <::mcpwright::Routes as ::core::iter::FromIterator<::mcpwright::Route>>::from_iter([#(#routes),*])
+            }
         }
         impl #generics ::mcpwright::__private::Service for #ty #bounds {
             fn routes(#state: ::std::sync::Arc<Self>) -> ::mcpwright::Routes {
-                <::mcpwright::Routes as ::core::iter::FromIterator<::mcpwright::Route>>::from_iter([#(#routes),*])
+                #all_routes
             }
         }
     }

@@ -156,6 +156,17 @@ pub fn hold_only_send_values_across_await(
     Box::pin(body)
 }
 
+/// The state of an `#[mcp_server]` block.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has a field that cannot be shared between threads",
+    label = "calls run at the same time, and share this state",
+    note = "wrap each field that is not `Sync`, such as a database connection or a `Cell`, in a `std::sync::Mutex`; replace an `Rc` with an `Arc`"
+)]
+pub trait Shared: Send + Sync {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Send + Sync> Shared for T {}
+
 /// What `routes!` finds beside an annotated function.
 pub struct Entry {
     /// A hash of its kind and its name or URI. Never 0.

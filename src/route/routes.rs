@@ -66,7 +66,7 @@ pub trait IntoRoutes {
 }
 
 /// State whose methods are routes. `#[mcp_server]` implements it.
-pub trait Service: Send + Sync + 'static {
+pub trait Service {
     /// The routes, each holding the state.
     fn routes(this: Arc<Self>) -> Routes;
 }
