@@ -38,6 +38,31 @@ impl Parse for Entry {
     }
 }
 
+impl Entry {
+    /// Its owner is spelled like a type. That only picks the form with the better error: a module still works.
+    fn may_be_method(&self) -> bool {
+        let owner = self.hidden.segments.iter().nth_back(1);
+        owner.is_some_and(|owner| owner.ident.to_string().starts_with(char::is_uppercase))
+    }
+
+    fn id(&self) -> TokenStream {
+        let (conditions, hidden) = (&self.conditions, &self.hidden);
+        match (self.may_be_method(), conditions.is_empty()) {
+            (true, _) => quote!(0),
+            (false, true) => quote!(#hidden.id),
+            (false, false) => quote!([#conditions #hidden.id, 0][0]),
+        }
+    }
+
+    fn route(&self) -> TokenStream {
+        let (conditions, hidden) = (&self.conditions, &self.hidden);
+        match self.may_be_method() {
+            true => quote!(#conditions ::mcpwright::__derive::listed(#hidden)),
+            false => quote!(#conditions (#hidden.route)()),
+        }
+    }
+}
+
 pub fn expand(tokens: TokenStream) -> TokenStream {
     let entries = match Punctuated::<Entry, Token![,]>::parse_terminated.parse2(tokens) {
         Ok(entries) => entries,
@@ -46,23 +71,12 @@ pub fn expand(tokens: TokenStream) -> TokenStream {
             return quote!({ #error ::mcpwright::Routes::default() });
         }
     };
-    let ids = entries.iter().map(
-        |Entry {
-             conditions, hidden, ..
-         }| match conditions.is_empty() {
-            true => quote!(#hidden.id),
-            false => quote!([#conditions #hidden.id, 0][0]),
-        },
-    );
+    let ids = entries.iter().map(Entry::id);
     let checks = entries.iter().enumerate().map(|(index, Entry { name, hidden, .. })| {
         let message = format!("an earlier route has the name or URI of `{name}`; remove one, or give it another `name` or `uri`");
         quote_spanned!(hidden.span()=> const _: () = if __MCP_REPEATS[#index] { ::core::panic!(#message) };)
     });
-    let routes = (entries.iter()).map(
-        |Entry {
-             conditions, hidden, ..
-         }| quote!(#conditions (#hidden.route)()),
-    );
+    let routes = entries.iter().map(Entry::route);
     let (count, slots) = (entries.len(), entries.len() * 2 + 1);
     quote!({
         const __MCP_REPEATS: [bool; #count] = ::mcpwright::__derive::repeats::<#count, #slots>([#(#ids),*]);

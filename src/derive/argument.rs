@@ -114,6 +114,23 @@ impl OutsideUri for Context {}
 pub fn nameless<T: Nameless>() {}
 pub fn outside_uri<T: OutsideUri>() {}
 
+#[diagnostic::on_unimplemented(
+    message = "this parameter's type is not the answer to a `{Self}`",
+    label = "its question gives another type",
+    note = "`Confirm` gives `Confirmed`, or `Answer<Confirmed>` if the body should run after a no",
+    note = "`Form` gives a flat `#[mcp_type]` struct, `RawForm` gives `FormValues`, `OpenUrl` gives `UrlAccepted`, `Sample` gives `Sampled`, and `ListRoots` gives `Roots`"
+)]
+pub trait Question<Expected> {
+    fn into_expected(self) -> Expected;
+}
+
+#[diagnostic::do_not_recommend]
+impl<Q> Question<Q> for Q {
+    fn into_expected(self) -> Q {
+        self
+    }
+}
+
 /// [`Asks::pose`], without naming `T::Question`: for a `T` that is no answer, the compiler would
 /// report each trait that the projection needs as an error of its own.
 #[inline]
@@ -121,9 +138,9 @@ pub fn pose<T: FromAnswer<Question = Q>, Q>(
     asks: &mut Asks,
     key: &str,
     is_fixed: bool,
-    question: Q,
+    question: impl Question<Q>,
 ) -> Result<Option<T>, Halt> {
-    asks.pose(key, is_fixed, question)
+    asks.pose(key, is_fixed, question.into_expected())
 }
 
 /// What a parameter of type `&Self` is read as.

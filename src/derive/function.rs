@@ -174,7 +174,28 @@ pub struct Entry {
     pub route: fn() -> Route,
 }
 
-/// Which ids have appeared before. 0 stands for an entry that `#[cfg]` removed.
+#[diagnostic::on_unimplemented(
+    message = "`routes!` takes functions, and this is a method",
+    label = "belongs to an `#[mcp_server]` block",
+    note = "pass a value of its type to the server, as in `.with(value)`, which adds every method of the block"
+)]
+pub trait Listed {
+    fn route(self) -> Route;
+}
+
+#[diagnostic::do_not_recommend]
+impl Listed for Entry {
+    fn route(self) -> Route {
+        (self.route)()
+    }
+}
+
+/// The route of an entry of `routes!` that may be a method.
+pub fn listed(entry: impl Listed) -> Route {
+    entry.route()
+}
+
+/// Which ids have appeared before. 0 stands for an entry that `#[cfg]` removed, or that may be a method.
 ///
 /// The compiler interprets this slowly, so it is a hash table and not a pair of loops.
 pub const fn repeats<const N: usize, const SLOTS: usize>(ids: [u64; N]) -> [bool; N] {

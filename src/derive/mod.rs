@@ -30,7 +30,7 @@ pub mod support {
     pub use super::argument::{Lend, nameless, outside_uri, pose};
     pub use super::flattened::Flattened;
     pub use super::function::{
-        Entry, Function, hold_only_send_values_across_await, repeats, stand_in,
+        Entry, Function, Shared, hold_only_send_values_across_await, listed, repeats, stand_in,
     };
     pub use super::keywords::{Keywords, Literal, compute};
     pub use super::known::{JsonType, Probe, Unknown};

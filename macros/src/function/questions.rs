@@ -1,8 +1,9 @@
 //! `#[ask(…)]`: the questions that come before a body.
 
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::Parser;
+use syn::spanned::Spanned;
 use syn::{Attribute, FnArg, Signature, parse_quote};
 
 use super::expand::{hygienic, state};
@@ -112,7 +113,9 @@ impl Function {
         });
         let (binding, after) = (binding(answer), earlier.into_iter().map(binding));
         let (ty, key) = (&answer.owned, answer.key());
-        quote!(#binding: #ty, key = #key, fixed = #is_fixed, after [#(#after),*] => { #(#borrows)* #this #question };)
+        let at_type = Span::call_site().located_at(answer.written.span());
+        let question = quote_spanned!(at_type=> { #(#borrows)* #this #question });
+        quote!(#binding: #ty, key = #key, fixed = #is_fixed, after [#(#after),*] => #question;)
     }
 }
 

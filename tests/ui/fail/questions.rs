@@ -26,4 +26,7 @@ async fn mismatched(#[ask(ListRoots)] _ok: Confirmed) {}
 #[mcp_tool]
 async fn not_asked(_ok: Confirmed) {}
 
+#[mcp_tool]
+fn as_a_flag(#[ask(Confirm::new("Go on?"))] ok: bool) {}
+
 fn main() {}
