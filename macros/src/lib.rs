@@ -6,6 +6,7 @@ mod function;
 mod keywords;
 mod literal;
 mod options;
+mod required;
 mod routes;
 mod scope;
 mod serde;

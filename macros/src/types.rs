@@ -218,6 +218,15 @@ impl Expansion {
                 .attrs
                 .push(parse_quote!(#[schemars(transform = #keep_null)]));
         }
+        if serde.has_any(&["with", "deserialize_with"])
+            && field.ident.is_some()
+            && !serde.has_any(&["default", "flatten", "skip"])
+            && !self.container.has("default")
+            && schema.default.is_none()
+            && schema.flatten.is_none()
+        {
+            crate::required::require(field, &serde);
+        }
         if note_aliases(&mut schema, note::FIELD_ALIASES, &serde)
             && let Some(header) = schema.key("x-mcp-header")
         {

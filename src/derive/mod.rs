@@ -34,7 +34,7 @@ pub mod support {
     };
     pub use super::keywords::{Keywords, Literal, compute};
     pub use super::known::{JsonType, Probe, Unknown};
-    pub use super::omissions::{KeepNull, StructTag, keep_open};
+    pub use super::omissions::{KeepNull, Required, StructTag, keep_open};
     pub use super::parameters::Parameter;
     pub use super::returns::{Shape, cases};
 }

@@ -1,7 +1,10 @@
-//! What serde reads or writes and schemars leaves out. `#[mcp_type]` attaches these transforms.
+//! What serde reads or writes and schemars leaves out. `#[mcp_type]` attaches these.
 
-use schemars::Schema;
+use std::borrow::Cow;
+use std::marker::PhantomData;
+
 use schemars::transform::Transform;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use super::object::{self, note, set};
@@ -47,5 +50,24 @@ impl Transform for KeepNull {
         if self.0 {
             set(schema.ensure_object(), KEEPS_NULL, true);
         }
+    }
+}
+
+/// `T`'s schema, on a property that an input must have even if `T` is an `Option`.
+///
+/// `#[schemars(required)]` would also take `null` out of it, which is how a `None` is sent.
+pub struct Required<T: ?Sized>(PhantomData<T>);
+
+impl<T: JsonSchema + ?Sized> JsonSchema for Required<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        format!("Required_{}", T::schema_name()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        generator.subschema_for::<T>()
     }
 }

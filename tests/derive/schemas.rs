@@ -281,3 +281,27 @@ fn an_f32_is_advertised_as_it_is_written() {
     let expected = json!({"type": "number", "maximum": 0.7, "default": 0.1});
     assert_eq!(input_of!(Sampling)["properties"]["temperature"], expected);
 }
+
+#[test]
+fn an_option_with_its_own_reader_is_required_unless_it_has_a_default() {
+    #[mcp_type]
+    struct Fields<T: serde::de::DeserializeOwned> {
+        #[serde(deserialize_with = "Option::deserialize")]
+        #[serde(skip_serializing_if = "Option::is_none", bound(deserialize = ""))]
+        needed: Option<T>,
+        #[serde(deserialize_with = "Option::deserialize")]
+        #[schemars(title = "Described", with = "Option<u8>")]
+        described: Option<u16>,
+        #[serde(default, deserialize_with = "Option::deserialize")]
+        spare: Option<bool>,
+    }
+    let input = input_of!(Fields<bool>);
+    assert_eq!(input["required"], json!(["needed", "described"]));
+    assert_eq!(
+        input["properties"]["needed"],
+        json!({"anyOf": [{"type": "boolean"}, {"type": "null"}]})
+    );
+    assert_eq!(input["properties"]["described"]["anyOf"][0]["maximum"], 255);
+    let output = output_of!(Fields<bool>);
+    assert_eq!(output["required"], json!(["described", "spare"]));
+}
