@@ -133,7 +133,7 @@ fn context_of<S>(
     let params = crate::protocol::Body::default()
         .member("name", &request.name)
         .written("arguments", |out| {
-            write_object(out, request.arguments.take().unwrap_or_default())
+            write_object(out, &request.arguments.take().unwrap_or_default())
         });
     params.member("_meta", &outer.meta).write(&mut bytes, None);
     bytes.push(b'}');

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use super::Question;
 use crate::Context;
-use crate::protocol::RpcError;
+use crate::protocol::{RpcError, read_own};
 use crate::store::{StoreError, Stored, Timestamp};
 use crate::token::{Token, random_bytes};
 
@@ -86,7 +86,7 @@ impl Ledger {
                     },
                 )
                 .ok()?;
-            serde_json::from_slice::<Self>(&plain).ok()
+            read_own::<Self>(plain).ok()
         };
         match unseal() {
             Some(ledger) if ledger.expires_at > Timestamp::now() => Ok(ledger),

@@ -64,7 +64,7 @@ impl PromptResult {
                 out.extend_from_slice(br#"{"role":"#);
                 write_json(out, &message.role);
                 out.extend_from_slice(br#","content":"#);
-                write_object(out, message.content.0);
+                write_object(out, &message.content.0);
                 out.push(b'}');
             })
     }

@@ -133,7 +133,9 @@ impl ResourceContents {
             revision.fit_metadata(&mut members);
             members
         };
-        Body::default().list("contents", all.into_iter().map(complete), write_object)
+        Body::default().list("contents", all.into_iter().map(complete), |out, members| {
+            write_object(out, &members)
+        })
     }
 }
 

@@ -30,7 +30,7 @@ pub struct ToolResult {
 enum Block<'a> {
     /// The text copy of the structured content.
     Copy(&'a str),
-    Own(Content),
+    Own(&'a Content),
 }
 
 impl ToolResult {
@@ -87,7 +87,7 @@ impl ToolResult {
         }
         let copy = structured
             .as_deref()
-            .map(str::from_utf8)
+            .map(simdutf8::basic::from_utf8)
             .transpose()
             .map_err(|error| error.to_string())?;
         self.content
@@ -96,7 +96,7 @@ impl ToolResult {
         let blocks = copy
             .map(Block::Copy)
             .into_iter()
-            .chain(self.content.into_iter().map(Block::Own));
+            .chain(self.content.iter().map(Block::Own));
         let mut body = Body::with_capacity(
             copy.map_or(0, |json| room_for_text(json.len()) + json.len()) + 512,
         )
@@ -106,7 +106,7 @@ impl ToolResult {
                 write_text(out, json);
                 out.push(b'}');
             }
-            Block::Own(block) => write_object(out, block.0),
+            Block::Own(block) => write_object(out, &block.0),
         });
         if let Some(json) = copy.filter(|json| revision.takes_structured(json.starts_with('{'))) {
             body = body.written("structuredContent", |out| {

@@ -1,5 +1,6 @@
 //! How a client learns what the server is: `initialize`, `server/discover` and the capabilities.
 
+use futures_util::FutureExt;
 use mcpwright_contract::json::Json;
 use serde_json::{Map, Value, json};
 
@@ -32,7 +33,7 @@ pub(super) fn initialize(context: &Context) -> Result<Body, RpcError> {
     if !connection.is_stored {
         let stream = Stream::of_connection(core, link, connection.id)?;
         core.hub().deliver(&stream.supersession(connection.id));
-        tokio::spawn(stream.pump());
+        tokio::spawn(stream.pump().boxed());
     }
     let mut info = core.settings.info.clone();
     revision.fit_server_info(&mut info);

@@ -16,7 +16,7 @@ pub use client::{ClientInfo, LogLevel};
 pub(crate) use cursor::{bad_cursor, cursor, read_cursor};
 pub(crate) use envelope::{Envelope, Message, RequestId, text_param};
 pub use error::RpcError;
-pub(crate) use json::{room_for_text, write_json, write_object, write_text};
+pub(crate) use json::{read_own, room_for_text, write_json, write_object, write_text};
 pub use kind::Kind;
 pub(crate) use method::Method;
 pub(crate) use reply::{Body, Conclusion, Reply, ResultType, write_notification, write_request};

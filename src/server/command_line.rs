@@ -2,8 +2,10 @@
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::pin::pin;
 use std::process::ExitCode;
 
+use futures_util::FutureExt;
 use lexopt::prelude::*;
 use tokio::runtime::{Builder, Handle, RuntimeFlavor};
 
@@ -111,17 +113,23 @@ impl Server {
                 Some(address)
             }
         };
-        block_on(async {
+        keep_freed_pages();
+        block_on(pin!(async {
             let (handle, signal) = (self.handle(), stop_signal()?);
-            tokio::spawn(async move {
-                signal.await;
-                handle.shut_down();
-            });
+            tokio::spawn(signal.map(move |()| handle.shut_down()).boxed());
             match address {
                 Some(address) => self.serve_http(&address).await,
                 None => self.serve_stdio().await,
             }
-        })
+        }))
+    }
+}
+
+/// glibc hands back freed memory above twice the largest block that it has freed, up to 64 MiB. At that
+/// edge each large result would get fresh pages, which cost five times the writing. No page is touched.
+fn keep_freed_pages() {
+    if cfg!(target_env = "gnu") {
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
     }
 }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use serde_json::{Map, Value, json};
 use tokio::sync::OnceCell;
 use tokio_util::task::TaskTracker;
@@ -49,7 +50,7 @@ pub(crate) struct Core {
     pub sealing_key: OnceCell<SealingKey>,
     pub calls_in_flight: AtomicUsize,
     pub task_quota: TaskQuota,
-    /// All that a shutdown waits for.
+    /// All that a shutdown waits for. Tasks are boxed, as tokio compiles some 10 kB for each type of them.
     pub work: TaskTracker,
 }
 
@@ -119,15 +120,14 @@ impl Core {
     }
 
     /// For [`eager::start`](crate::eager::start): spawns work that a shutdown waits for from now on.
-    pub fn resumer<F: Future<Output = ()> + Send + 'static>(&self) -> impl FnOnce(F) + use<F> {
+    pub fn resumer(&self) -> impl FnOnce(BoxFuture<'static, ()>) + use<> {
         let (token, runtime) = (self.work.token(), tokio::runtime::Handle::current());
         move |work| _ = token.task_tracker().spawn_on(work, &runtime)
     }
 
     /// Runs clean-up that a shutdown waits for. A value dropped after its runtime has nothing to run on.
     pub fn spawn_from_drop(&self, work: impl Future<Output = ()> + Send + 'static) {
-        let (Ok(runtime), mut work) = (tokio::runtime::Handle::try_current(), Box::pin(work))
-        else {
+        let (Ok(runtime), mut work) = (tokio::runtime::Handle::try_current(), work.boxed()) else {
             return;
         };
         // With the store in memory it finishes here, and wakes no other thread.

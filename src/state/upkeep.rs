@@ -3,10 +3,12 @@
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use serde_json::json;
 
 use super::Core;
 use crate::hub::{Event, Hub};
+use crate::protocol::read_own;
 use crate::store::{Lease, Records};
 
 impl Core {
@@ -20,13 +22,14 @@ impl Core {
         if records.0.relay().is_some() {
             hub.begin_relaying();
         }
-        tokio::spawn(async move {
+        let upkeep = async move {
             tokio::select! {
                 () = keep_lease(&core) => {}
                 () = sweep(&records) => {}
                 () = relay(&records, &hub) => {}
             }
-        });
+        };
+        tokio::spawn(upkeep.boxed());
     }
 }
 
@@ -73,7 +76,7 @@ async fn relay(records: &Records, hub: &Hub) {
                 // An event that cannot be read comes from a newer release, and is not for this one.
                 Ok(events) => events
                     .iter()
-                    .filter_map(|text| serde_json::from_str(text).ok())
+                    .filter_map(|text| read_own(text).ok())
                     .for_each(|event| _ = hub.deliver(&event)),
                 Err(_) => tokio::time::sleep(RETRY).await,
             }

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::memory::MemoryStore;
 use super::{Record, Store, StoreError, Timestamp};
+use crate::protocol::read_own;
 
 /// A type that is kept in the store. Its JSON is part of the store's format.
 pub(crate) trait Stored: Serialize + DeserializeOwned + Send + Sync {
@@ -33,7 +34,7 @@ impl Records {
             .0
             .get(T::KIND, key)
             .await?
-            .map(|(value, _)| serde_json::from_str(&value))
+            .map(|(value, _)| read_own(value))
             .transpose()?)
     }
 
@@ -50,7 +51,7 @@ impl Records {
         mut change: impl FnMut(&mut T) -> bool,
     ) -> Result<Option<T>, StoreError> {
         while let Some((text, version)) = self.0.get(T::KIND, key).await? {
-            let mut value = serde_json::from_str(&text)?;
+            let mut value = read_own(text)?;
             if !change(&mut value) || self.put(key, &value, Some(version)).await? {
                 return Ok(Some(value));
             }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -68,7 +69,7 @@ pub(crate) async fn spawn(
         }
     };
     // Not within this future, which is dropped if the request is cancelled.
-    eager::start(Box::pin(task.in_current_span()), resume);
+    eager::start(task.in_current_span().boxed(), resume);
     creation.await.map_err(RpcError::internal)?
 }
 

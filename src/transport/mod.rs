@@ -7,6 +7,7 @@ use std::future::poll_fn;
 use std::sync::Arc;
 use std::task::Poll;
 
+use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
 use crate::connection::Outbox;
@@ -42,9 +43,10 @@ pub(crate) fn respond_later(
     response: BoxFuture<'static, Option<Response>>,
 ) {
     let outbox = outbox.clone();
-    core.work.spawn(async move {
+    let respond = async move {
         if let Some(response) = while_there_is_room(&outbox, response).await {
             outbox.push(|out| response.write(out));
         }
-    });
+    };
+    core.work.spawn(respond.boxed());
 }

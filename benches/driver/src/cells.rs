@@ -1,14 +1,10 @@
 //! The ten cells: three calls in three modes, and a list.
 
-use std::process::Command;
-
-use anyhow::{Result, ensure};
-use serde_json::Value;
+use anyhow::Result;
 
 use crate::load::Work;
 use crate::measure::{Mode, Trial};
 use crate::report::{self, Table};
-use crate::server::Program;
 use crate::{Options, chart, crates, workloads};
 
 const LISTED_TOOLS: usize = 200;
@@ -51,30 +47,6 @@ fn cells() -> Vec<Cell> {
     cells
 }
 
-/// Each server's programs: none if it is left out, and for rmcp one for each runtime.
-fn contenders(tools: usize, options: &Options) -> Result<[Vec<Program>; 3]> {
-    let mut contenders: [Vec<_>; 3] = Default::default();
-    for (name, programs) in crates::SERVERS
-        .into_iter()
-        .zip(&mut contenders)
-        .filter(|(name, _)| options.has_server(name))
-    {
-        let path = crates::build(crates::with_tools(name, tools)?, options)?;
-        if name == "peer" {
-            *programs = Program::on_both_runtimes(path);
-            continue;
-        }
-        let served: Value =
-            serde_json::from_slice(&Command::new(&path).arg("--contract").output()?.stdout)?;
-        ensure!(
-            served["tools"] == crates::contract(tools)?["tools"],
-            "{name} does not serve servers/generated/contract.json"
-        );
-        programs.push(Program::new(path));
-    }
-    Ok(contenders)
-}
-
 pub async fn run(options: &Options) -> Result<()> {
     let cells: Vec<_> = cells()
         .into_iter()
@@ -82,7 +54,7 @@ pub async fn run(options: &Options) -> Result<()> {
         .collect();
     let groups = cells.chunk_by(|a, b| a.tools == b.tools);
     let groups = groups
-        .map(|cells| Ok((cells, contenders(cells[0].tools, options)?)))
+        .map(|cells| Ok((cells, crates::contenders(cells[0].tools, options)?)))
         .collect::<Result<Vec<_>>>()?;
     let mut table = Table::new(
         "Server CPU for a call, in µs, and calls a second. Each × is the median of the rounds' ratios to tuned rmcp; more is better.",

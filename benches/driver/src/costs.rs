@@ -14,7 +14,7 @@ use crate::{Options, crates, usage, workloads};
 const SIZES: [usize; 2] = [3, 200];
 const EDITED_TOOLS: usize = 100;
 /// Starting takes milliseconds, so it is sampled more often than the rest.
-const STARTS_A_ROUND: usize = 10;
+const STARTS_A_ROUND: usize = 40;
 
 type Rows = Vec<(String, f64)>;
 
@@ -29,11 +29,15 @@ pub async fn run(options: &Options) -> Result<()> {
             if options.selects("edit") {
                 rows.extend(edits(server, options)?);
             }
-            if options.selects("start") {
-                rows.extend(starts(server, options).await?);
-            }
         }
         columns.push(rows);
+    }
+    if options.selects("start") {
+        for tools in SIZES {
+            for (column, rows) in columns.iter_mut().zip(starts(tools, options).await?) {
+                column.extend(rows);
+            }
+        }
     }
     let mut table = Table::new(
         "With stdio and HTTP built in; less is better.",
@@ -110,38 +114,38 @@ fn edits(server: &str, options: &Options) -> Result<Rows> {
     )])
 }
 
-async fn starts(server: &str, options: &Options) -> Result<Rows> {
-    let mut rows = Rows::new();
-    for tools in SIZES {
-        let path = crates::build(crates::with_tools(server, tools)?, options)?;
-        let programs = if server == "peer" {
-            Program::on_both_runtimes(path)
-        } else {
-            vec![Program::new(path)]
-        };
-        let mut best = [f64::INFINITY; 3];
-        for program in &programs {
-            let mut samples = Vec::new();
-            for _ in 0..options.rounds(5) * STARTS_A_ROUND {
-                samples.push(start(program).await?);
-            }
-            for (figure, best) in best.iter_mut().enumerate() {
-                *best = best.min(median(samples.iter().map(|sample| sample[figure])));
-            }
+/// Each server's rows. They alternate, and rmcp gets the better of its runtimes for each figure.
+async fn starts(tools: usize, options: &Options) -> Result<[Rows; 3]> {
+    const FIGURES: [(&str, &str); 3] = [
+        ("First reply", "ms"),
+        ("Memory at start", "MB"),
+        ("First `search` result", "ms"),
+    ];
+    let contenders = crates::contenders(tools, options)?;
+    let mut samples = contenders
+        .each_ref()
+        .map(|programs| vec![Vec::new(); programs.len()]);
+    for _ in 0..options.rounds(5) * STARTS_A_ROUND {
+        for (program, samples) in contenders
+            .iter()
+            .flatten()
+            .zip(samples.iter_mut().flatten())
+        {
+            samples.push(start(program).await?);
         }
-        let names = [
-            ("First reply", "ms"),
-            ("Memory at start", "MB"),
-            ("First `search` result", "ms"),
-        ];
-        rows.extend(
-            names
-                .map(|(name, unit)| format!("{name}, {tools} tools, {unit}"))
-                .into_iter()
-                .zip(best),
-        );
     }
-    Ok(rows)
+    Ok(samples.map(|programs| {
+        let row = |(figure, (name, unit))| {
+            let medians = programs
+                .iter()
+                .map(|samples: &Vec<[f64; 3]>| median(samples.iter().map(|sample| sample[figure])));
+            Some((
+                format!("{name}, {tools} tools, {unit}"),
+                medians.reduce(f64::min)?,
+            ))
+        };
+        FIGURES.into_iter().enumerate().filter_map(row).collect()
+    }))
 }
 
 /// The first call is timed too, so that work put off until then still shows.

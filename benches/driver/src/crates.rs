@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::Options;
+use crate::server::Program;
 
 /// The servers that have `add`, `ingest` and `search`.
 pub const SERVERS: [&str; 3] = ["annotated", "generated", "peer"];
@@ -51,6 +52,30 @@ pub fn build(package: impl AsRef<Path>, options: &Options) -> Result<PathBuf> {
         &target(),
         !options.debug,
     ))
+}
+
+/// Each server's programs: none if it is left out, and for rmcp one for each runtime.
+pub fn contenders(tools: usize, options: &Options) -> Result<[Vec<Program>; 3]> {
+    let mut contenders: [Vec<_>; 3] = Default::default();
+    for (name, programs) in SERVERS
+        .into_iter()
+        .zip(&mut contenders)
+        .filter(|(name, _)| options.has_server(name))
+    {
+        let path = build(with_tools(name, tools)?, options)?;
+        if name == "peer" {
+            *programs = Program::on_both_runtimes(path);
+            continue;
+        }
+        let served: Value =
+            serde_json::from_slice(&Command::new(&path).arg("--contract").output()?.stdout)?;
+        ensure!(
+            served["tools"] == contract(tools)?["tools"],
+            "{name} does not serve servers/generated/contract.json"
+        );
+        programs.push(Program::new(path));
+    }
+    Ok(contenders)
 }
 
 /// Writes a copy of a server with this many tools, as deep as the original so that its paths hold.

@@ -51,6 +51,11 @@ pub fn all() -> Vec<Scenario> {
         shared("Refused call", (100, "items"), refused),
         ours("Repaired call", (100, "items"), repaired, Setting::Usual),
         shared("Sync handler", KILOBYTE, |bytes| echo("echo_sync", bytes)),
+        shared(
+            "Sync handler, rmcp on `spawn_blocking`",
+            KILOBYTE,
+            |bytes| echo("echo_blocking", bytes),
+        ),
         shared("Handler that waits 1 ms", KILOBYTE, |bytes| {
             echo("echo_later", bytes)
         }),

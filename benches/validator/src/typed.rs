@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 /// Owns what a struct would own: its strings and lists, but not its field names.
@@ -50,14 +51,16 @@ impl<'de> Visitor<'de> for Reader {
         Ok(Typed::Null)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Typed, A::Error> {
-        let parts = std::iter::from_fn(|| items.next_element().transpose());
-        parts.collect::<Result<_, _>>().map(Typed::Parts)
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Typed, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(Typed::Parts)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Typed, A::Error> {
-        let parts = std::iter::from_fn(|| members.next_entry().transpose());
-        let values = parts.map(|member| member.map(|(IgnoredAny, value)| value));
-        values.collect::<Result<_, _>>().map(Typed::Parts)
+        // As a derived struct reads its fields.
+        let mut fields = Vec::new();
+        while let Some(IgnoredAny) = members.next_key()? {
+            fields.push(members.next_value()?);
+        }
+        Ok(Typed::Parts(fields))
     }
 }

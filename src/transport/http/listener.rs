@@ -7,6 +7,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use http::{Method, Request, StatusCode};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
@@ -14,6 +15,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::Semaphore;
 use tokio_io_timeout::TimeoutStream;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::service::Endpoint;
 use super::{HttpResponse, HttpService, body, cors};
@@ -30,7 +32,7 @@ pub(crate) async fn serve(
     log::say(&format_args!("listening on http://{address}/mcp"));
     // On a worker, as a hand-off from the thread that awaits this would cost every connection a wake-up.
     let accepting =
-        tokio_util::task::AbortOnDropHandle::new(tokio::spawn(accept(listener, endpoint.clone())));
+        AbortOnDropHandle::new(tokio::spawn(accept(listener, endpoint.clone()).boxed()));
     endpoint.core.handle.stopping().await;
     drop(accepting);
     endpoint.core.finish().await;
@@ -60,10 +62,10 @@ async fn accept(listener: TcpListener, endpoint: Arc<Endpoint>) {
         match (listener.accept().await, places.clone().try_acquire_owned()) {
             (Ok((stream, _)), Ok(place)) => {
                 let connection = serve_connection(stream, endpoint.clone());
-                endpoint.core.work.spawn(async move {
-                    connection.await;
-                    drop(place);
-                });
+                endpoint
+                    .core
+                    .work
+                    .spawn(connection.map(|()| drop(place)).boxed());
             }
             (Ok((stream, _)), Err(_)) => {
                 _ = stream

@@ -15,6 +15,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use backlog::Backlog;
+use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use lines::{Line, Lines};
 use relief::Relief;
@@ -55,6 +56,11 @@ pub(crate) async fn serve(
             .relief
             .stand_by(|lines| for_relief.start_reader(lines))
     })?;
+    // A server whose handlers never wait does not need this thread.
+    tokio::select! {
+        _ = stdio.link.outbox.filled() => {}
+        () = core.handle.stopping() => {}
+    }
     thread("mcp-writer", move || {
         for_writer.writer.write_as_filled(&for_writer.runtime)
     })?;
@@ -153,7 +159,7 @@ impl Stdio {
                 }
             }
         };
-        self.core.work.spawn_on(respond, &self.runtime);
+        self.core.work.spawn_on(respond.boxed(), &self.runtime);
     }
 
     fn start(

@@ -9,9 +9,7 @@ use parking_lot::{Condvar, Mutex};
 use crate::Route;
 
 /// A reader is relieved after one to two of these.
-const TICK: Duration = Duration::from_millis(2);
-/// After this many ticks with no call, the watch sleeps until the next one.
-const IDLE_TICKS: u32 = 10;
+const TICK: Duration = Duration::from_millis(5);
 
 pub(super) struct Relief<Input> {
     desk: Mutex<Desk<Input>>,
@@ -65,13 +63,13 @@ impl<Input> Relief<Input> {
 
     /// Watches until dismissed.
     pub fn stand_by(&self, start_reader: impl Fn(Input) -> io::Result<()>) {
-        let (mut last_turn, mut idle_ticks) = (0, IDLE_TICKS);
+        let mut last_turn = 0;
         loop {
             let mut desk = self.desk.lock();
             if desk.dismissed {
                 return;
             } else if desk.turn != last_turn {
-                (last_turn, idle_ticks) = (desk.turn, 0);
+                last_turn = desk.turn;
             } else if let Some((input, route)) = desk.left.take() {
                 // Its next calls would hold the new reader too.
                 route.inspect(|route| route.pace.slow_down());
@@ -80,8 +78,6 @@ impl<Input> Relief<Input> {
                         "cannot start a thread to read standard input: {error}"
                     ));
                 }
-            } else if idle_ticks < IDLE_TICKS {
-                idle_ticks += 1;
             } else {
                 self.wake.wait(&mut desk);
                 continue;

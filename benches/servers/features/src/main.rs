@@ -17,6 +17,11 @@ fn echo_sync(text: String) -> String {
 }
 
 #[mcp_tool]
+fn echo_blocking(text: String) -> String {
+    text
+}
+
+#[mcp_tool]
 async fn echo_later(text: String) -> String {
     tokio::time::sleep(std::time::Duration::from_millis(1)).await;
     text
@@ -124,8 +129,20 @@ fn main() -> std::process::ExitCode {
         std::env::var("TEMPLATES").map_or(0, |count| count.parse().expect("a number of templates"));
     let mut server = Server::new("features", "1.0.0")
         .with(routes![
-            echo, echo_sync, echo_later, total, area, compute, text, lines, confirm, echo_task,
-            touch, blob, quote
+            echo,
+            echo_sync,
+            echo_blocking,
+            echo_later,
+            total,
+            area,
+            compute,
+            text,
+            lines,
+            confirm,
+            echo_task,
+            touch,
+            blob,
+            quote
         ])
         .with((0..templates).map(template).collect::<Routes>());
     if let Ok(issuer) = std::env::var("ISSUER") {

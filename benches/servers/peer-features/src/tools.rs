@@ -64,6 +64,14 @@ impl App {
         input.0.text
     }
 
+    /// What a plain function gets from mcpwright: it may block, and delay nothing else.
+    #[tool]
+    async fn echo_blocking(&self, input: Parameters<Text>) -> Result<String, String> {
+        tokio::task::spawn_blocking(|| input.0.text)
+            .await
+            .map_err(|error| error.to_string())
+    }
+
     #[tool]
     async fn echo_later(&self, input: Parameters<Text>) -> String {
         tokio::time::sleep(std::time::Duration::from_millis(1)).await;
