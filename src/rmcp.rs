@@ -22,10 +22,12 @@ use ::rmcp::model::{CallToolResponse, ErrorCode, ErrorData, Tool};
 use ::rmcp::service::{Peer, RoleServer};
 use http::request::Parts;
 use mcpwright_contract::json::Document;
+use serde_json::{Value, json};
 
 use crate::connection::{Link, Outbox};
+use crate::content::object;
 use crate::dispatch::{Response, accept_request};
-use crate::protocol::{Method, Preamble, RequestId, key, write_object};
+use crate::protocol::{Method, Preamble, RequestId, key};
 use crate::route::TaskSupport;
 use crate::state::Core;
 use crate::{Caller, Context, Error, IntoRoutes, Kind, Revision, Route, RpcError, ServerHandle};
@@ -129,15 +131,13 @@ fn context_of<S>(
     request: &mut ToolCallContext<'_, S>,
 ) -> Result<Context, RpcError> {
     let outer = &request.request_context;
-    let mut bytes = br#"{"method":"tools/call","params":"#.to_vec();
-    let params = crate::protocol::Body::default()
-        .member("name", &request.name)
-        .written("arguments", |out| {
-            write_object(out, &request.arguments.take().unwrap_or_default())
-        });
-    params.member("_meta", &outer.meta).write(&mut bytes, None);
-    bytes.push(b'}');
-    let document: Document = crate::dispatch::parse(&core, bytes)?;
+    let params = object([
+        ("name", request.name.as_ref().into()),
+        ("arguments", request.arguments.take().into()),
+        ("_meta", json!(outer.meta)),
+    ]);
+    let message = object([("method", "tools/call".into()), ("params", params.into())]);
+    let document = Document::from(Value::from(message));
 
     let revision = outer
         .protocol_version()

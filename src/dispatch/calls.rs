@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use mcpwright_contract::json::{Document, Json};
 use mcpwright_contract::schema::Faults;
+use serde_json::Value;
 
 use super::invocation::{self, check_arguments};
 use super::{Step, mirrored};
@@ -59,7 +60,7 @@ pub(super) fn read_resource(context: &Context) -> Result<Step, RpcError> {
         resolved.ok_or_else(|| RpcError::resource_not_found(context.revision(), uri))?;
     permit(context, &route)?;
     within_rate(context, &route).map_err(RpcError::busy)?;
-    let variables = Document::from_value(&variables.into());
+    let variables = Document::from(Value::from(variables));
     let started = start_from_strings(context, &route, variables.root());
     let (call, resource) = (context.clone(), route.clone());
     let read = Box::pin(async move {

@@ -165,11 +165,12 @@ impl<'a> Load<'a> {
             .with_context(|| format!("no task: {created}"))?;
         let poll = Request::new("tasks/get", json!({"taskId": id}));
         loop {
+            // First, so that each server usually gets one poll, whichever thread wakes sooner.
+            tokio::time::sleep(Duration::from_millis(1)).await;
             let mut reply = self.link.exchange(&poll).await?;
             if reply["result"]["status"] != "working" {
                 return Ok(reply["result"].take());
             }
-            tokio::time::sleep(Duration::from_millis(1)).await;
         }
     }
 

@@ -11,12 +11,15 @@
 
 mod access;
 mod document;
+mod error;
 mod number;
 mod places;
 mod reader;
+mod scratch;
 mod view;
 
-pub use document::{Document, ParseError};
+pub use document::Document;
+pub use error::ParseError;
 #[doc(hidden)]
 pub use number::Number;
 pub use view::Json;
