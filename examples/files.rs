@@ -19,7 +19,7 @@ fn file(#[complete(names_like)] path: String) -> io::Result<Option<ResourceConte
     }
 }
 
-async fn top_level(_: Context) -> Result<Vec<Resource>, ToolError> {
+fn top_level(_: Context) -> io::Result<Vec<Resource>> {
     let listed = |name: String| {
         Resource::new(
             format!("files:///{}", utf8_percent_encode(&name, RESERVED)),
@@ -29,8 +29,8 @@ async fn top_level(_: Context) -> Result<Vec<Resource>, ToolError> {
     Ok(file_names()?.into_iter().map(listed).collect())
 }
 
-async fn names_like(request: Completion) -> Vec<String> {
-    request.matching(file_names().unwrap_or_default())
+fn names_like(request: Completion) -> io::Result<Vec<String>> {
+    Ok(request.matching(file_names()?))
 }
 
 fn file_names() -> io::Result<Vec<String>> {

@@ -32,6 +32,7 @@ extern crate self as mcpwright;
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+mod annotated;
 mod ask;
 #[cfg(feature = "auth")]
 pub mod auth;
@@ -61,6 +62,8 @@ mod token;
 mod transport;
 mod web;
 
+#[doc(hidden)]
+pub use annotated::support as __derive;
 pub use ask::{
     Answer, Confirm, Confirmed, Form, FormError, FormValues, FromAnswer, IncludeContext, ListRoots,
     OpenUrl, RawForm, Root, Roots, Sample, Sampled, ToolChoice, ToolUse, UrlAccepted,
@@ -71,8 +74,6 @@ pub use content::{
     ToolError, ToolResult,
 };
 pub use context::Context;
-#[doc(hidden)]
-pub use derive::support as __derive;
 pub use error::Error;
 pub use limits::Limits;
 pub use mcpwright_contract::schema::{

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use fluent_uri::{Iri, IriRef};
+use mcpwright_contract::schema::absolute;
 use mcpwright_contract::schema::walk::for_each_subschema;
 use serde_json::Value;
 
@@ -18,7 +18,7 @@ pub const DROPPED_IN_COPIES: [&str; 5] = ["$id", "$schema", "$anchor", "$defs", 
 #[derive(Default)]
 pub struct References {
     is_draft_7: bool,
-    bases: HashMap<String, Iri<String>>,
+    bases: HashMap<String, String>,
     resources: HashMap<String, String>,
     anchors: HashMap<(String, String), String>,
 }
@@ -29,14 +29,13 @@ impl References {
             is_draft_7: declares_draft_7(document),
             ..Self::default()
         };
-        let base = Iri::parse(UNNAMED.to_owned()).expect("the constant is a URI");
-        references.add_resource("", base);
+        references.add_resource("", UNNAMED.to_owned());
         references.visit(document, String::new());
         references
     }
 
-    fn add_resource(&mut self, at: &str, base: Iri<String>) {
-        self.resources.insert(base.to_string(), at.to_owned());
+    fn add_resource(&mut self, at: &str, base: String) {
+        self.resources.insert(base.clone(), at.to_owned());
         self.bases.insert(at.to_owned(), base);
     }
 
@@ -69,14 +68,13 @@ impl References {
     }
 
     /// The absolute form of what stands before a reference's `#`, if anything does.
-    fn address(&self, from: &str, reference: &str) -> Option<Iri<String>> {
+    fn address(&self, from: &str, reference: &str) -> Option<String> {
         let address = reference
             .split('#')
             .next()
             .filter(|address| !address.is_empty())?;
         let base = &self.bases[self.resource_around(from)];
-        let absolute = IriRef::parse(address).ok()?.resolve_against(base).ok()?;
-        Some(absolute.normalize())
+        absolute(base, address).ok()
     }
 
     /// The pointer that a reference at `from` means, if it stays in this document.

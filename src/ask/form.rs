@@ -162,7 +162,7 @@ impl Fields {
         if let Some(fields) = DERIVED.lock().get(&TypeId::of::<T>()) {
             return Ok(fields.clone());
         }
-        let fields = Self::new(crate::derive::form_schema::<T>().map_err(FormError)?)?;
+        let fields = Self::new(crate::derive::deriver::form_schema::<T>().map_err(FormError)?)?;
         DERIVED.lock().insert(TypeId::of::<T>(), fields.clone());
         Ok(fields)
     }

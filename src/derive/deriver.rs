@@ -15,7 +15,7 @@ pub fn describe<T: JsonSchema + ?Sized>(generator: &mut SchemaGenerator) -> Sche
 }
 
 /// Derives the parts of one schema, which share the definitions of recursive types.
-pub(super) struct Deriver {
+pub(crate) struct Deriver {
     generator: SchemaGenerator,
     purpose: Purpose,
 }
@@ -55,14 +55,14 @@ pub(crate) fn form_schema<T: JsonSchema>() -> Result<Value, Vec<String>> {
 }
 
 /// A tool's `outputSchema`.
-pub(super) struct OutputSchema {
+pub(crate) struct OutputSchema {
     pub schema: Value,
     /// Whether the value goes under `result`, because it is no object.
     pub is_wrapped: bool,
     pub mistakes: Vec<String>,
 }
 
-pub(super) fn output_schema(describe: Describe) -> OutputSchema {
+pub(crate) fn output_schema(describe: Describe) -> OutputSchema {
     let mut deriver = Deriver::new(Purpose::Output);
     let raw = deriver.raw(describe);
     let (mut schema, mistakes) = deriver.finish(raw);

@@ -7,7 +7,7 @@ const DISAMBIGUATORS: &str = "const constant derive enum field fn function macro
     prim primitive static struct trait tyalias type typealias union value variant";
 
 /// Replaces each link to a Rust item by its text. Web links and code stay as they are.
-pub(super) fn without_rustdoc_links(docs: &str) -> Cow<'_, str> {
+pub(crate) fn without_rustdoc_links(docs: &str) -> Cow<'_, str> {
     if !docs.contains('[') {
         return Cow::Borrowed(docs);
     }

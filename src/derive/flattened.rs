@@ -29,7 +29,7 @@ impl<T: JsonSchema> JsonSchema for Flattened<T> {
     }
 }
 
-pub(super) fn make_all_or_nothing(schema: &mut Object) {
+pub(crate) fn make_all_or_nothing(schema: &mut Object) {
     if !remove_null(schema) {
         return;
     }

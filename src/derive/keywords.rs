@@ -30,7 +30,7 @@ pub fn compute<T: Serialize>(value: T) -> Computed {
 }
 
 impl Literal<'_> {
-    pub(super) fn to_value(self) -> Computed {
+    pub(crate) fn to_value(self) -> Computed {
         match self {
             Self::Bool(flag) => Ok(flag.into()),
             Self::Integer(number) => serde_json::to_value(number),
@@ -57,7 +57,7 @@ impl Transform for Keywords<'_> {
 }
 
 impl Keywords<'_> {
-    pub(super) fn apply(self, schema: &mut Object) {
+    pub(crate) fn apply(self, schema: &mut Object) {
         for &(keyword, value) in self.0 {
             if let Err(mistake) = apply(schema, keyword, value) {
                 object::push(schema, note::MISTAKES, mistake);
@@ -88,7 +88,7 @@ fn apply(schema: &mut Object, keyword: &str, literal: Literal) -> Result<(), Str
 }
 
 /// A keyword on a type that it does not speak of would be advertised and do nothing.
-pub(super) fn check_applies(schema: &Object, keyword: &str) -> Result<(), String> {
+pub(crate) fn check_applies(schema: &Object, keyword: &str) -> Result<(), String> {
     match constrained_type(keyword) {
         Some(json_type) if !admits(schema, json_type) => Err(format!(
             "`{keyword}` applies only to {json_type}s, and this type is never one; remove it from `#[schema]`"

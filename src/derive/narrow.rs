@@ -9,10 +9,10 @@ use serde_json::Value;
 use super::object::{self, conjoin};
 
 /// Notes that a number is read into an `f32`.
-pub(super) const F32: &str = "x-mcpwright-f32";
+pub(crate) const F32: &str = "x-mcpwright-f32";
 
 /// Removes the notes that mark each `f32`. If there were any, gives a copy that bounds them.
-pub(super) fn with_f32_bounds(schema: &mut Value) -> Option<Value> {
+pub(crate) fn with_f32_bounds(schema: &mut Value) -> Option<Value> {
     let mut has_any = false;
     for_each_f32(schema, &mut |_| has_any = true);
     let mut bounded = has_any.then(|| schema.clone())?;

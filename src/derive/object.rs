@@ -1,32 +1,32 @@
 //! Reading and joining the keywords of one schema.
 
 use mcpwright_contract::constraint::BOUNDS;
-pub(super) use mcpwright_contract::constraint::note;
+pub(crate) use mcpwright_contract::constraint::note;
 use serde_json::{Map, Value};
 
-pub(super) type Object = Map<String, Value>;
+pub(crate) type Object = Map<String, Value>;
 
 // A schema has a handful of keywords, so a scan is several times faster than hashing the name.
-pub(super) fn get<'a>(schema: &'a Object, keyword: &str) -> Option<&'a Value> {
+pub(crate) fn get<'a>(schema: &'a Object, keyword: &str) -> Option<&'a Value> {
     let mut members = schema.iter();
     members.find_map(|(name, value)| (name == keyword).then_some(value))
 }
 
-pub(super) fn get_mut<'a>(schema: &'a mut Object, keyword: &str) -> Option<&'a mut Value> {
+pub(crate) fn get_mut<'a>(schema: &'a mut Object, keyword: &str) -> Option<&'a mut Value> {
     let mut members = schema.iter_mut();
     members.find_map(|(name, value)| (name == keyword).then_some(value))
 }
 
-pub(super) fn has(schema: &Object, keyword: &str) -> bool {
+pub(crate) fn has(schema: &Object, keyword: &str) -> bool {
     get(schema, keyword).is_some()
 }
 
-pub(super) fn take(schema: &mut Object, keyword: &str) -> Option<Value> {
+pub(crate) fn take(schema: &mut Object, keyword: &str) -> Option<Value> {
     get(schema, keyword)?;
     schema.shift_remove(keyword)
 }
 
-pub(super) fn take_list(schema: &mut Object, keyword: &str) -> Option<Vec<Value>> {
+pub(crate) fn take_list(schema: &mut Object, keyword: &str) -> Option<Vec<Value>> {
     get(schema, keyword)?.as_array()?;
     match schema.shift_remove(keyword) {
         Some(Value::Array(list)) => Some(list),
@@ -34,24 +34,24 @@ pub(super) fn take_list(schema: &mut Object, keyword: &str) -> Option<Vec<Value>
     }
 }
 
-pub(super) fn set(schema: &mut Object, keyword: &str, value: impl Into<Value>) {
+pub(crate) fn set(schema: &mut Object, keyword: &str, value: impl Into<Value>) {
     schema.insert(keyword.to_owned(), value.into());
 }
 
 /// Appends to the list under `keyword`.
-pub(super) fn push(schema: &mut Object, keyword: &str, value: impl Into<Value>) {
+pub(crate) fn push(schema: &mut Object, keyword: &str, value: impl Into<Value>) {
     match get_mut(schema, keyword) {
         Some(Value::Array(list)) => list.push(value.into()),
         _ => set(schema, keyword, vec![value.into()]),
     }
 }
 
-pub(super) fn single(keyword: &str, value: impl Into<Value>) -> Object {
+pub(crate) fn single(keyword: &str, value: impl Into<Value>) -> Object {
     Object::from_iter([(keyword.to_owned(), value.into())])
 }
 
 /// The schema's keywords. `true` and `false` are first spelled as objects.
-pub(super) fn keywords_of(schema: &mut Value) -> &mut Object {
+pub(crate) fn keywords_of(schema: &mut Value) -> &mut Object {
     match schema {
         Value::Object(keywords) => keywords,
         Value::Bool(false) => {
@@ -65,12 +65,12 @@ pub(super) fn keywords_of(schema: &mut Value) -> &mut Object {
     }
 }
 
-pub(super) fn into_keywords(mut schema: Value) -> Object {
+pub(crate) fn into_keywords(mut schema: Value) -> Object {
     std::mem::take(keywords_of(&mut schema))
 }
 
 /// Whether the keyword only describes, and never refuses a value.
-pub(super) fn is_annotation(keyword: &str) -> bool {
+pub(crate) fn is_annotation(keyword: &str) -> bool {
     matches!(
         keyword,
         "title" | "description" | "default" | "examples" | "deprecated" | "readOnly" | "writeOnly"
@@ -78,7 +78,7 @@ pub(super) fn is_annotation(keyword: &str) -> bool {
 }
 
 /// Removes and returns all but the annotations.
-pub(super) fn take_assertions(schema: &mut Object) -> Object {
+pub(crate) fn take_assertions(schema: &mut Object) -> Object {
     let (annotations, assertions) = std::mem::take(schema)
         .into_iter()
         .partition(|(keyword, _)| is_annotation(keyword));
@@ -86,12 +86,12 @@ pub(super) fn take_assertions(schema: &mut Object) -> Object {
     assertions
 }
 
-pub(super) fn is_type(schema: &Object, name: &str) -> bool {
+pub(crate) fn is_type(schema: &Object, name: &str) -> bool {
     get(schema, "type").is_some_and(|found| found == name)
 }
 
 /// Whether some value of a JSON type may pass. Integers count as `number`.
-pub(super) fn admits(schema: &Object, json_type: &str) -> bool {
+pub(crate) fn admits(schema: &Object, json_type: &str) -> bool {
     let matches = |name: &Value| name == json_type || (name == "integer" && json_type == "number");
     let branches = || get(schema, "anyOf").or(get(schema, "oneOf"))?.as_array();
     match get(schema, "type") {
@@ -104,7 +104,7 @@ pub(super) fn admits(schema: &Object, json_type: &str) -> bool {
     }
 }
 
-pub(super) fn type_of(value: &Value) -> &'static str {
+pub(crate) fn type_of(value: &Value) -> &'static str {
     match value {
         Value::Null => "null",
         Value::Bool(_) => "boolean",
@@ -118,7 +118,7 @@ pub(super) fn type_of(value: &Value) -> &'static str {
 /// Adds a keyword, so that both it and what `schema` already says hold.
 ///
 /// Of two annotations the first stays. Properties are pooled, as `#[serde(flatten)]` pools them.
-pub(super) fn conjoin(schema: &mut Object, keyword: String, value: Value) {
+pub(crate) fn conjoin(schema: &mut Object, keyword: String, value: Value) {
     let Some(present) = get_mut(schema, &keyword) else {
         schema.insert(keyword, value);
         return;
@@ -167,7 +167,7 @@ fn unite(present: &mut Vec<Value>, mut more: Vec<Value>) {
     present.extend(more);
 }
 
-pub(super) fn conjoin_all(schema: &mut Object, other: Object) {
+pub(crate) fn conjoin_all(schema: &mut Object, other: Object) {
     if schema.is_empty() {
         *schema = other;
         return;

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::object::{self, note, set};
 
 /// Notes that a property's `null` does not mean what its absence means.
-pub(super) const KEEPS_NULL: &str = "x-mcpwright-keeps-null";
+pub(crate) const KEEPS_NULL: &str = "x-mcpwright-keeps-null";
 
 /// Adds the property that `#[serde(tag)]` on a struct writes, which schemars omits.
 pub struct StructTag {

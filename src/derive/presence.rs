@@ -3,7 +3,7 @@
 use serde::de::{self, Deserialize, Visitor};
 
 /// An absent value, which serde reads only as `None`.
-pub(super) struct Missing;
+pub(crate) struct Missing;
 
 impl<'de> de::Deserializer<'de> for Missing {
     type Error = Absent;
@@ -23,7 +23,7 @@ impl<'de> de::Deserializer<'de> for Missing {
 }
 
 #[derive(Debug)]
-pub(super) struct Absent;
+pub(crate) struct Absent;
 
 impl std::fmt::Display for Absent {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -40,7 +40,7 @@ impl de::Error for Absent {
 }
 
 /// A flattened value that is there: an `Option` or a newtype is read as what it holds.
-pub(super) struct Present<T>(pub T);
+pub(crate) struct Present<T>(pub T);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Present<T> {
     fn deserialize<D: de::Deserializer<'de>>(members: D) -> Result<Self, D::Error> {

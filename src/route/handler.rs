@@ -81,14 +81,20 @@ fn erased_blocking(body: Box<dyn FnOnce() -> Result<Output, ToolError> + Send>) 
         if MAY_BLOCK.replace(false) {
             return body();
         }
-        let span = tracing::Span::current();
-        let thread =
-            AbortOnDropHandle::new(tokio::task::spawn_blocking(move || span.in_scope(body)));
-        thread
-            .await
-            .unwrap_or_else(|error| match error.try_into_panic() {
-                Ok(panic) => std::panic::resume_unwind(panic),
-                Err(_) => Err(ToolError::new("The server is shutting down")),
-            })
+        on_own_thread(body).await
     })
+}
+
+/// A panic on that thread goes on in the request, as an async function's does.
+pub(super) async fn on_own_thread<T: Send + 'static>(
+    body: Box<dyn FnOnce() -> Result<T, ToolError> + Send>,
+) -> Result<T, ToolError> {
+    let span = tracing::Span::current();
+    let thread = AbortOnDropHandle::new(tokio::task::spawn_blocking(move || span.in_scope(body)));
+    thread
+        .await
+        .unwrap_or_else(|error| match error.try_into_panic() {
+            Ok(panic) => std::panic::resume_unwind(panic),
+            Err(_) => Err(ToolError::new("The server is shutting down")),
+        })
 }

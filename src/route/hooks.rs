@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
+use super::signatures::{Erased, Hook};
 use super::{Kind, Route};
-use crate::derive::{Erased, Hook};
 use crate::{Caller, Context, Resource, ToolError};
 
 #[derive(Default)]
@@ -12,8 +12,6 @@ pub(crate) struct Hooks {
     completers: Vec<(String, Completer)>,
     lister: Option<Erased<Context, Vec<Resource>>>,
     authorizer: Option<Erased<Access, bool>>,
-    /// For the test client: no schema tells `{"result": …}` from a struct with that one field.
-    pub wraps_result: bool,
 }
 
 enum Completer {

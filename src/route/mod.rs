@@ -8,6 +8,7 @@ mod pace;
 mod rate;
 mod registration;
 mod routes;
+mod signatures;
 
 use std::borrow::Cow;
 use std::time::Duration;
@@ -98,6 +99,8 @@ pub struct Route {
     pub(crate) template: Option<Box<Matcher>>,
     pub(crate) input: Option<Validator>,
     pub(crate) output: Option<Validator>,
+    /// For the test client: no schema tells `{"result": …}` from a struct with that one field.
+    pub(crate) wraps_result: bool,
     pub(crate) handler: Handler,
     pub(crate) task: TaskSupport,
     /// Whether it has questions, which only our own runtime can put.

@@ -79,6 +79,7 @@ impl Route {
             template: None,
             input: None,
             output: None,
+            wraps_result: false,
             handler,
             task: TaskSupport::default(),
             asks: false,

@@ -125,11 +125,11 @@ impl Server {
     }
 }
 
-/// glibc hands back freed memory above twice the largest block that it has freed, up to 64 MiB. At that
-/// edge each large result would get fresh pages, which cost five times the writing. No page is touched.
+/// glibc keeps freed memory up to twice the largest block that it has freed, so a result and its copy lie
+/// at that edge, and may get fresh pages for every call. Those cost five times the writing. No page is touched.
 fn keep_freed_pages() {
     if cfg!(target_env = "gnu") {
-        drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
     }
 }
 

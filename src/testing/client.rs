@@ -65,7 +65,7 @@ impl Client {
             (Some(id), _) | (_, Some(id)) => self.task_result(id).await?,
             (None, None) => CallResult::new(result),
         };
-        result.is_wrapped = route.map(|tool| tool.hooks.wraps_result);
+        result.is_wrapped = route.map(|tool| tool.wraps_result);
         Ok(result)
     }
 

@@ -32,6 +32,8 @@ mod validator;
 pub mod walk;
 
 pub use builder::{Draft, ValidatorBuilder};
+#[doc(hidden)]
+pub use compile::resources::absolute;
 pub use error::{SchemaError, SchemaErrors};
 pub use validator::Validator;
 

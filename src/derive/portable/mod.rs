@@ -23,11 +23,11 @@ use super::object::{self, Object, note};
 use super::omissions::KEEPS_NULL;
 
 pub(super) use nulls::remove_null;
-pub(super) use unions::fold_all_of;
+pub(crate) use unions::fold_all_of;
 
 /// What a schema will describe.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     Input,
     Output,
     Form,

@@ -6,7 +6,7 @@ use super::{Rewrite, variants};
 use crate::derive::object::{self, Object};
 
 /// Merges the members of `allOf` into the schema. What cannot merge stays in `allOf`.
-pub(in crate::derive) fn fold_all_of(schema: &mut Object) {
+pub(crate) fn fold_all_of(schema: &mut Object) {
     // Closed variants exclude each other, so `anyOf` means the same.
     if let Some(branches) = object::take(schema, "oneOf") {
         object::conjoin(schema, "anyOf".to_owned(), branches);

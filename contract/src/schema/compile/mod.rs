@@ -7,7 +7,7 @@ mod dialect;
 mod groups;
 mod keywords;
 mod links;
-mod resources;
+pub(super) mod resources;
 mod tables;
 
 use std::collections::HashMap;

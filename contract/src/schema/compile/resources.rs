@@ -286,7 +286,7 @@ impl<'a> Resources<'a> {
 }
 
 /// The normal form of `reference`, less its fragment.
-fn absolute(base: &str, reference: &str) -> Result<String, String> {
+pub fn absolute(base: &str, reference: &str) -> Result<String, String> {
     let reference = reference.split('#').next().unwrap_or_default();
     let encoded = utf8_percent_encode(reference, ILLEGAL).to_string();
     let resolved = || {

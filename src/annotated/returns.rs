@@ -13,8 +13,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::deriver::{Describe, describe};
 use crate::content::Output;
+use crate::derive::deriver::{Describe, describe};
 use crate::{Content, IntoContents, PromptResult, ResourceContents, ToolError, ToolResult};
 
 pub struct Shape<T>(PhantomData<fn() -> T>);

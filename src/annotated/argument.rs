@@ -6,10 +6,10 @@ use mcpwright_contract::schema::Fault;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-use super::deriver::{Describe, describe};
 use super::parameters::Layout;
-use super::presence::{Missing, Present};
 use crate::ask::{Asks, Halt};
+use crate::derive::deriver::{Describe, describe};
+use crate::derive::presence::{Missing, Present};
 use crate::route::Call;
 use crate::{Context, FromAnswer, Task};
 

@@ -5,13 +5,13 @@ use mcpwright_contract::uri_template::UriTemplate;
 use serde_json::{Value, json};
 
 use super::argument::Inputs;
-use super::deriver::{Describe, output_schema};
-use super::docs::without_rustdoc_links;
-use super::keywords::Keywords;
-use super::narrow::with_f32_bounds;
-use super::object::{self, Object};
 use super::parameters::{InputSchema, Parameter, input_schema};
 use crate::content::Output;
+use crate::derive::deriver::{Describe, output_schema};
+use crate::derive::docs::without_rustdoc_links;
+use crate::derive::keywords::Keywords;
+use crate::derive::narrow::with_f32_bounds;
+use crate::derive::object::{self, Object};
 use crate::route::{Start, Work, route, with_mistakes};
 use crate::{Kind, Route, ToolError};
 
@@ -82,7 +82,7 @@ impl Function<'_> {
                 })
             },
         );
-        route.hooks.wraps_result = wraps_result;
+        route.wraps_result = wraps_result;
         with_mistakes(route, mistakes)
     }
 

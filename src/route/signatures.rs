@@ -6,8 +6,8 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
-use tokio_util::task::AbortOnDropHandle;
 
+use super::handler::on_own_thread;
 use crate::ToolError;
 
 type Pending<'a, Out> = BoxFuture<'a, Result<Out, ToolError>>;
@@ -125,19 +125,12 @@ where
     }
 }
 
-/// Each call gets a thread that may block. A panic there goes on in the request, as an async hook's does.
+/// Each call gets a thread that may block.
 fn blocking<In: Send + 'static, Out: Send + 'static>(
     function: Arc<dyn Fn(In) -> Result<Out, ToolError> + Send + Sync>,
 ) -> Erased<In, Out> {
     Box::new(move |input| {
-        let (function, span) = (Arc::clone(&function), tracing::Span::current());
-        Box::pin(async move {
-            let thread = tokio::task::spawn_blocking(move || span.in_scope(|| function(input)));
-            let joined = AbortOnDropHandle::new(thread).await;
-            joined.unwrap_or_else(|error| match error.try_into_panic() {
-                Ok(panic) => std::panic::resume_unwind(panic),
-                Err(_) => Err(ToolError::new("The server is shutting down")),
-            })
-        })
+        let function = Arc::clone(&function);
+        Box::pin(on_own_thread(Box::new(move || function(input))))
     })
 }

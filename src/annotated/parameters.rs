@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use super::argument::{Argument, Sent};
-use super::deriver::Deriver;
-use super::flattened::make_all_or_nothing;
-use super::keywords::Keywords;
-use super::object::{self, Object};
-use super::portable::{Purpose, fold_all_of};
+use crate::derive::deriver::Deriver;
+use crate::derive::flattened::make_all_or_nothing;
+use crate::derive::keywords::Keywords;
+use crate::derive::object::{self, Object};
+use crate::derive::portable::{Purpose, fold_all_of};
 
 pub struct Parameter<'a> {
     sent: Option<Sent>,
