@@ -22,6 +22,7 @@
 //! | `tasks` | The SQLite store, which task tools use by default |
 //! | `postgres` | The PostgreSQL store, for replicas |
 //! | `auth` | The OAuth resource server |
+//! | `diff` | `testing::assert_compatible`, which holds a server to its published contract |
 //! | `rmcp` | Tools for an existing rmcp server |
 //! | `chrono`, `jiff`, `rust_decimal`, `url`, `uuid` | Schemas for those crates' types |
 //! | `metaschemas` | References to the standard metaschemas, in schemas given at run time |

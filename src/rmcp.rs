@@ -27,7 +27,7 @@ use serde_json::{Value, json};
 use crate::connection::{Link, Outbox};
 use crate::content::object;
 use crate::dispatch::{Response, accept_request};
-use crate::protocol::{Method, Preamble, RequestId, key};
+use crate::protocol::{Method, Preamble, RequestId, key, read_own};
 use crate::route::TaskSupport;
 use crate::state::Core;
 use crate::{Caller, Context, Error, IntoRoutes, Kind, Revision, Route, RpcError, ServerHandle};
@@ -119,11 +119,9 @@ async fn call<S>(
     let body = reply.outcome.map_err(to_rmcp)?;
     // rmcp names the server itself.
     body.member("resultType", "complete").write(&mut json, None);
-    let result = Document::parse(json, usize::MAX).map_err(RpcError::internal);
-    result
-        .and_then(|result| result.root().read().map_err(RpcError::internal))
+    read_own(json)
         .map(CallToolResponse::Complete)
-        .map_err(to_rmcp)
+        .map_err(|fault| to_rmcp(RpcError::internal(fault)))
 }
 
 fn context_of<S>(

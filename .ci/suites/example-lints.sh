@@ -5,7 +5,8 @@ source .ci/tools.sh
 build_tests
 
 lint() {
-    target/debug/mcpwright lint "$1" --host all --allow additional-properties default "${@:2}"
+    target/debug/mcpwright lint "$1" --host all --allow additional-properties default "${@:2}" 2>&1 |
+        tee /dev/stderr | grep -x '0 errors, 0 warnings' >/dev/null
 }
 
 for example in weather files code_review; do

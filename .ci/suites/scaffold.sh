@@ -16,7 +16,7 @@ serve() {
     same_json "$contract" "$scratch/$name.json" tools
 }
 
-serve from-weather "$shared/contracts/weather.json"
+serve from-weather "$checkout/examples/weather.json"
 serve from-github "$shared/contracts/real/vendor-github.json"
 
 echo "A handler that is not yet written is a tool error"

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use mcpwright_contract::schema::absolute;
 use mcpwright_contract::schema::walk::for_each_subschema;
+use mcpwright_contract::schema::{Draft, absolute};
 use serde_json::Value;
 
 use crate::pointer;
@@ -95,13 +95,5 @@ impl References {
 }
 
 pub fn declares_draft_7(schema: &Value) -> bool {
-    schema["$schema"]
-        .as_str()
-        .is_some_and(|uri| uri.contains("draft-07"))
-}
-
-pub fn is_metaschema(reference: &str) -> bool {
-    reference
-        .split_once("://")
-        .is_some_and(|(_, rest)| rest.starts_with("json-schema.org/"))
+    Draft::of(schema) == Draft::Draft07
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::seal::{Asked, Ledger};
 use super::{Answer, FromAnswer, Manner, Once, Posed, Question, ask_now};
-use crate::protocol::{Body, Capabilities, ResultType, RpcError};
+use crate::protocol::{Body, Capabilities, Conclusion, ResultType, RpcError};
 use crate::{Context, ToolError};
 
 /// How often a waiting call puts a question whose answers are invalid.
@@ -54,7 +54,7 @@ pub(crate) enum Stop {
     /// The call is over: a question was declined, or could not be made.
     Ended(ToolError),
     /// The reply to this request, after which the client may come back.
-    Interim(Result<Body, RpcError>),
+    Interim(Conclusion),
 }
 
 impl<E: Into<ToolError>> From<E> for Halt {

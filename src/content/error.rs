@@ -3,6 +3,8 @@
 use std::error::Error;
 use std::fmt::{self, Debug, Display};
 
+use crate::RpcError;
+
 /// A failure that the caller should read: `isError` for a tool, a JSON-RPC error for a prompt or resource.
 ///
 /// `?` makes one from a string or any error, with its chain of causes.
@@ -18,7 +20,7 @@ use std::fmt::{self, Debug, Display};
 #[derive(Clone, PartialEq, Eq)]
 pub struct ToolError {
     message: String,
-    pub(crate) blames_arguments: bool,
+    blames_arguments: bool,
 }
 
 impl ToolError {
@@ -30,11 +32,19 @@ impl ToolError {
         }
     }
 
-    /// An error in what the caller sent. From a prompt or a resource it is -32602, where others are -32603.
+    /// An error in what the caller sent. Other than from a tool it is -32602, where others are -32603.
     pub fn invalid_params(message: impl Display) -> Self {
         Self {
             blames_arguments: true,
             ..Self::new(message)
+        }
+    }
+
+    pub(crate) fn into_rpc(self) -> RpcError {
+        if self.blames_arguments {
+            RpcError::invalid_params(self)
+        } else {
+            RpcError::failed(self)
         }
     }
 

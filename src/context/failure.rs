@@ -13,8 +13,7 @@ impl Context {
             Method::CallTool => ToolResult::error(error.to_string())
                 .encode(None, self.revision())
                 .map_err(RpcError::internal),
-            _ if error.blames_arguments => Err(RpcError::invalid_params(error)),
-            _ => Err(RpcError::failed(error)),
+            _ => Err(error.into_rpc()),
         }
     }
 

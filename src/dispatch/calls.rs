@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::invocation::{self, check_arguments};
 use super::{Step, mirrored};
-use crate::protocol::{Body, RpcError, text_param};
+use crate::protocol::{Conclusion, RpcError, text_param};
 use crate::route::{Call, Start};
 use crate::state::middleware;
 use crate::task::Terms;
@@ -157,7 +157,7 @@ fn proceed(context: &Context, route: Arc<Route>, started: Start, task: Option<Te
 }
 
 /// Middleware sees refused calls too.
-fn refuse(context: &Context, outcome: Result<Body, RpcError>) -> Step {
+fn refuse(context: &Context, outcome: Conclusion) -> Step {
     Step::Later(
         middleware::wrap(context, Box::pin(std::future::ready(outcome))),
         None,

@@ -3,13 +3,13 @@
 use mcpwright_contract::json::Json;
 
 use super::calls::find;
-use crate::protocol::{Body, RpcError, text_param};
-use crate::{Completion, Context, Kind};
+use crate::protocol::{Body, Conclusion, RpcError, text_param};
+use crate::{Completion, Context, Kind, ToolError};
 
 /// The most values that MCP lets one result carry.
 const MOST_VALUES: usize = 100;
 
-pub(super) async fn complete(context: Context) -> Result<Body, RpcError> {
+pub(super) async fn complete(context: Context) -> Conclusion {
     let member = |name| context.param(name).unwrap_or(Json::EMPTY_OBJECT);
     let (reference, argument) = (member("ref"), member("argument"));
     let route = match text_param(reference, "type")? {
@@ -31,7 +31,7 @@ pub(super) async fn complete(context: Context) -> Result<Body, RpcError> {
         .complete(parameter, request)
         .await
         .ok_or_else(|| RpcError::unknown("argument", parameter))?
-        .map_err(RpcError::failed)?;
+        .map_err(ToolError::into_rpc)?;
     let sent = &values[..values.len().min(MOST_VALUES)];
     let completion = Body::with_capacity(1024)
         .member("values", sent)

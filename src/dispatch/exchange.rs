@@ -10,7 +10,7 @@ use mcpwright_contract::json::Json;
 use tracing::{Instrument, Span, field};
 
 use super::{Accepted, Response};
-use crate::protocol::{Body, Method, Reply, RpcError};
+use crate::protocol::{Conclusion, Method, Reply, RpcError};
 use crate::{Context, Route};
 
 pub(crate) struct Exchange {
@@ -23,7 +23,7 @@ pub(crate) struct Exchange {
 impl Exchange {
     pub(super) fn admit(
         context: Context,
-        rest: BoxFuture<'static, Result<Body, RpcError>>,
+        rest: BoxFuture<'static, Conclusion>,
         route: Option<Arc<Route>>,
         span: Span,
     ) -> Accepted {
@@ -142,11 +142,7 @@ fn traceparent(context: &Context) -> Option<&str> {
         .or_else(in_header)
 }
 
-pub(super) fn conclude(
-    context: &Context,
-    outcome: Result<Body, RpcError>,
-    span: &Span,
-) -> Response {
+pub(super) fn conclude(context: &Context, outcome: Conclusion, span: &Span) -> Response {
     span.record(
         "outcome",
         match &outcome {

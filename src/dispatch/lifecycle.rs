@@ -7,12 +7,12 @@ use serde_json::{Map, Value, json};
 use super::Stream;
 use crate::connection::Session;
 use crate::content::object;
-use crate::protocol::{Body, Method, Preamble, RpcError, key, text_param};
+use crate::protocol::{Body, Conclusion, Method, Preamble, RpcError, key, text_param};
 use crate::state::Core;
 use crate::store::Timestamp;
 use crate::{ClientInfo, Context, Kind, LogLevel, Revision, task};
 
-pub(super) fn initialize(context: &Context) -> Result<Body, RpcError> {
+pub(super) fn initialize(context: &Context) -> Conclusion {
     let (core, link) = (context.core(), &context.0.link);
     let revision = Revision::negotiate(text_param(context.params(), "protocolVersion")?);
     let connection = link
@@ -52,7 +52,7 @@ pub(super) fn discover(context: &Context) -> Body {
         .meta(key::SERVER_INFO, settings.info.clone().into())
 }
 
-pub(super) async fn set_log_level(context: Context) -> Result<Body, RpcError> {
+pub(super) async fn set_log_level(context: Context) -> Conclusion {
     let level = LogLevel::read(
         context
             .param("level")

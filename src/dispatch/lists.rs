@@ -6,25 +6,25 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::protocol::{Body, RpcError, bad_cursor, cursor, read_cursor};
+use crate::protocol::{Body, Conclusion, bad_cursor, cursor, read_cursor};
 use crate::route::TaskSupport;
-use crate::{Context, Kind, Route};
+use crate::{Context, Kind, Route, ToolError};
 
 /// A list's entry: its key, and its definition as JSON text.
 type Entry<'a> = (Cow<'a, str>, Cow<'a, str>);
 
-pub(super) fn list(context: &Context, kind: Kind) -> Result<Body, RpcError> {
+pub(super) fn list(context: &Context, kind: Kind) -> Conclusion {
     let catalog = context.server().catalog.read();
     registered(context, kind.plural(), catalog.of_kind(kind))
 }
 
-pub(super) fn list_templates(context: &Context) -> Result<Body, RpcError> {
+pub(super) fn list_templates(context: &Context) -> Conclusion {
     let catalog = context.server().catalog.read();
     registered(context, "resourceTemplates", catalog.templates())
 }
 
 /// The fixed resources, then what each template's lister gives, in the order of their URIs.
-pub(super) async fn list_resources(context: Context) -> Result<Body, RpcError> {
+pub(super) async fn list_resources(context: Context) -> Conclusion {
     let routes: Vec<_> = {
         let catalog = context.server().catalog.read();
         catalog
@@ -41,7 +41,11 @@ pub(super) async fn list_resources(context: Context) -> Result<Body, RpcError> {
         if route.template.is_none() && route.authorizes(context.caller(), &route.key).await {
             entries.push(entry(&context, route));
         }
-        let mut listed = route.hooks.list(&context).await.map_err(RpcError::failed)?;
+        let mut listed = route
+            .hooks
+            .list(&context)
+            .await
+            .map_err(ToolError::into_rpc)?;
         listed.sort_by(|left, right| left.uri().cmp(right.uri()));
         for mut resource in listed {
             if route.authorizes(context.caller(), resource.uri()).await {
@@ -73,7 +77,7 @@ fn registered<'a>(
     context: &Context,
     member: &'static str,
     routes: impl Iterator<Item = &'a Arc<Route>> + Clone,
-) -> Result<Body, RpcError> {
+) -> Conclusion {
     let can_be_called =
         |route: &Route| route.task != TaskSupport::Required || context.revision().has_tasks();
     let visible = routes
@@ -103,7 +107,7 @@ fn page<'a>(
     member: &'static str,
     mut entries: impl Iterator<Item = Entry<'a>>,
     guarded: bool,
-) -> Result<Body, RpcError> {
+) -> Conclusion {
     if let Some(last) = read_cursor(context.params(), member)? {
         entries
             .find(|(key, _)| *key == last)

@@ -22,7 +22,9 @@ pub(crate) use stream::Stream;
 
 use crate::connection::Link;
 use crate::hub::Event;
-use crate::protocol::{Body, Envelope, Message, Method, Preamble, Reply, RequestId, RpcError};
+use crate::protocol::{
+    Body, Conclusion, Envelope, Message, Method, Preamble, Reply, RequestId, RpcError,
+};
 use crate::state::Core;
 use crate::token::Token;
 use crate::{Context, Kind, Revision, Route, task};
@@ -46,14 +48,11 @@ pub(crate) enum Response {
 pub(crate) enum Step {
     Done(Body),
     /// The rest, and the route whose handler it runs.
-    Later(
-        BoxFuture<'static, Result<Body, RpcError>>,
-        Option<Arc<Route>>,
-    ),
+    Later(BoxFuture<'static, Conclusion>, Option<Arc<Route>>),
 }
 
 impl Step {
-    pub fn later(rest: impl Future<Output = Result<Body, RpcError>> + Send + 'static) -> Self {
+    pub fn later(rest: impl Future<Output = Conclusion> + Send + 'static) -> Self {
         Self::Later(Box::pin(rest), None)
     }
 }

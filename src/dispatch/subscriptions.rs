@@ -6,7 +6,7 @@ use serde_json::{Map, json};
 use super::calls::permit;
 use super::stream::{Stream, announced_lists};
 use crate::hub::{Event, Filter};
-use crate::protocol::{Body, Capabilities, RpcError, text_param, write_notification};
+use crate::protocol::{Body, Capabilities, Conclusion, RpcError, text_param, write_notification};
 use crate::state::Core;
 use crate::token::Token;
 use crate::{Context, task};
@@ -14,7 +14,7 @@ use crate::{Context, task};
 /// Subscriptions are kept, so their URIs are held to what a URL can be.
 const LONGEST_URI: usize = 8192;
 
-pub(super) async fn subscribe(context: Context, on: bool) -> Result<Body, RpcError> {
+pub(super) async fn subscribe(context: Context, on: bool) -> Conclusion {
     let (core, uri) = (context.core(), text_param(context.params(), "uri")?);
     let connection = context
         .0
@@ -59,7 +59,7 @@ pub(super) async fn subscribe(context: Context, on: bool) -> Result<Body, RpcErr
     Ok(Body::default())
 }
 
-pub(super) async fn listen(context: Context) -> Result<Body, RpcError> {
+pub(super) async fn listen(context: Context) -> Conclusion {
     let asked = context
         .param("notifications")
         .filter(|asked| asked.is_object());

@@ -2,6 +2,7 @@
 //!
 //! Their impls would overlap, so each has a marker type, which the compiler infers.
 
+use std::any::Any;
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -41,9 +42,14 @@ impl<T> Returned<Vec<T>> for Vec<T> {
     }
 }
 
-impl<T, E: Display> Returned<Vec<T>> for Result<Vec<T>, E> {
+impl<T, E: Display + Any> Returned<Vec<T>> for Result<Vec<T>, E> {
     fn into_result(self) -> Result<Vec<T>, ToolError> {
-        self.map_err(ToolError::new)
+        self.map_err(|error| {
+            (&error as &dyn Any)
+                .downcast_ref()
+                .cloned()
+                .unwrap_or_else(|| ToolError::new(error))
+        })
     }
 }
 

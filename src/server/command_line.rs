@@ -37,7 +37,7 @@ impl Server {
     /// Runs as the whole program: reads the command line, starts tokio, and serves until the input ends or
     /// a signal comes. Serves stdio by default; `--help` lists the rest.
     ///
-    /// Under `#[tokio::main]` it serves on that runtime.
+    /// It may be called under `#[tokio::main]`, whose runtime goes on beside its own.
     pub fn run(self) -> ExitCode {
         self.run_with(std::env::args_os().skip(1))
     }
@@ -134,21 +134,19 @@ fn keep_freed_pages() {
 }
 
 fn block_on(serving: impl Future<Output = Result<(), Error>>) -> Result<(), Error> {
-    match Handle::try_current() {
-        Ok(outer) if outer.runtime_flavor() == RuntimeFlavor::MultiThread => {
-            tokio::task::block_in_place(|| outer.block_on(serving))
-        }
-        Ok(_) => Err(Error::Mistakes(vec![
+    if Handle::try_current().is_ok_and(|outer| outer.runtime_flavor() != RuntimeFlavor::MultiThread)
+    {
+        return Err(Error::Mistakes(vec![
             "`run` would block this runtime's only thread: await `serve_stdio` or `serve_http` instead".to_owned(),
-        ])),
-        Err(_) => {
-            let runtime = Builder::new_multi_thread().enable_all().build()?;
-            let served = runtime.block_on(serving);
-            // Dropping the runtime would wait for plain functions that ran past the deadline.
-            runtime.shutdown_background();
-            served
-        }
+        ]));
     }
+    // A runtime of our own even within another, whose end would wait for plain functions past the deadline.
+    tokio::task::block_in_place(|| {
+        let runtime = Builder::new_multi_thread().enable_all().build()?;
+        let served = runtime.block_on(serving);
+        runtime.shutdown_background();
+        served
+    })
 }
 
 #[cfg(unix)]
@@ -185,7 +183,7 @@ mod tests {
     use super::*;
 
     #[tokio::test(flavor = "multi_thread")]
-    async fn it_serves_on_a_runtime_that_is_already_there() {
+    async fn it_serves_beside_a_runtime_that_is_already_there() {
         let server = Server::new("tests", "1.0.0");
         server.handle().shut_down();
         assert_eq!(

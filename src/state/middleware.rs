@@ -2,7 +2,7 @@
 
 use futures_util::future::BoxFuture;
 
-use crate::protocol::{Body, RpcError};
+use crate::protocol::Conclusion;
 use crate::{Context, ToolError};
 
 pub(crate) type Middleware =
@@ -12,12 +12,12 @@ pub(crate) type Middleware =
 pub struct Next {
     context: Context,
     depth: usize,
-    call: BoxFuture<'static, Result<Body, RpcError>>,
+    call: BoxFuture<'static, Conclusion>,
 }
 
 /// How a call ended. For a call that goes on, with a question or as a task, it is how this request ended.
 #[derive(Debug)]
-pub struct Outcome(Result<Body, RpcError>);
+pub struct Outcome(Conclusion);
 
 impl Outcome {
     /// Whether it is a JSON-RPC error or a result with `isError`.
@@ -50,8 +50,8 @@ impl Next {
 
 pub(crate) fn wrap(
     context: &Context,
-    call: BoxFuture<'static, Result<Body, RpcError>>,
-) -> BoxFuture<'static, Result<Body, RpcError>> {
+    call: BoxFuture<'static, Conclusion>,
+) -> BoxFuture<'static, Conclusion> {
     if context.core().settings.middleware.is_empty() {
         return call;
     }

@@ -225,3 +225,22 @@ async fn postgres() {
     keeps_the_contract(Location::parse(&std::env::var("MCPWRIGHT_POSTGRES").unwrap()).unwrap())
         .await;
 }
+
+#[tokio::test]
+async fn a_record_opens_though_it_is_deeper_than_a_message_may_be() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Answer(serde_json::Value);
+
+    impl Stored for Answer {
+        const KIND: &str = "answer";
+
+        fn expires_at(&self) -> Timestamp {
+            Timestamp::NEVER
+        }
+    }
+
+    let deep = Answer((0..140).fold(serde_json::json!(1), |inner, _| serde_json::json!([inner])));
+    let records = Records::default();
+    records.create("deep", &deep).await.unwrap();
+    assert_eq!(records.load("deep").await.unwrap(), Some(deep));
+}

@@ -10,7 +10,9 @@ use serde_json::{Map, Value, json};
 use super::list_group;
 use super::record::{Ending, TaskRecord};
 use crate::ask::{Question, ask_now};
-use crate::protocol::{Body, Capabilities, Method, RpcError, cursor, key, read_cursor, text_param};
+use crate::protocol::{
+    Body, Capabilities, Conclusion, Method, RpcError, cursor, key, read_cursor, text_param,
+};
 use crate::state::Core;
 use crate::store::{StoreError, Stored};
 use crate::token::Token;
@@ -18,7 +20,7 @@ use crate::{Caller, Context};
 
 const PAGE: usize = 100;
 
-pub(crate) async fn serve(context: Context) -> Result<Body, RpcError> {
+pub(crate) async fn serve(context: Context) -> Conclusion {
     let (core, revision) = (context.core(), context.revision());
     if revision.is_stateless()
         && !context
@@ -67,7 +69,7 @@ fn not_found() -> RpcError {
     RpcError::invalid_params("Task not found; it may have expired")
 }
 
-async fn update(context: &Context, id: Token) -> Result<Body, RpcError> {
+async fn update(context: &Context, id: Token) -> Conclusion {
     let responses = context
         .param("inputResponses")
         .and_then(|responses| responses.read::<Map<String, Value>>().ok());
@@ -84,7 +86,7 @@ async fn update(context: &Context, id: Token) -> Result<Body, RpcError> {
     Ok(Body::default())
 }
 
-async fn cancel(context: &Context, id: Token) -> Result<Body, RpcError> {
+async fn cancel(context: &Context, id: Token) -> Conclusion {
     let mut was_running = false;
     let end = |record: &mut TaskRecord| {
         was_running = true;
@@ -101,7 +103,7 @@ async fn cancel(context: &Context, id: Token) -> Result<Body, RpcError> {
 }
 
 /// Waits for the task to end, meanwhile putting its questions on this request's stream.
-async fn result(context: &Context, id: Token) -> Result<Body, RpcError> {
+async fn result(context: &Context, id: Token) -> Conclusion {
     let core = context.core();
     let mut watch = core.hub().watch(id);
     let (mut relayed, mut relaying) = (HashSet::new(), FuturesUnordered::new());
@@ -155,7 +157,7 @@ async fn relay(
     Ok(())
 }
 
-async fn list(context: &Context) -> Result<Body, RpcError> {
+async fn list(context: &Context) -> Conclusion {
     let core = context.core();
     let group =
         list_group(&context.0.link).ok_or_else(|| RpcError::unknown_method(context.method()))?;

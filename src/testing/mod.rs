@@ -17,6 +17,7 @@ mod builder;
 mod client;
 mod result;
 mod script;
+#[cfg(feature = "diff")]
 mod snapshot;
 mod wire;
 
@@ -27,6 +28,7 @@ pub use client::Client;
 use mcpwright_contract::json::Document;
 pub use result::CallResult;
 pub use script::Scripted;
+#[cfg(feature = "diff")]
 pub use snapshot::assert_compatible;
 
 use crate::connection::Link;

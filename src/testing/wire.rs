@@ -3,6 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::{Notify, oneshot};
@@ -11,7 +12,7 @@ use super::script::Script;
 use crate::connection::Link;
 use crate::dispatch::{self, Accepted};
 use crate::state::Core;
-use crate::transport::respond_later;
+use crate::transport::while_there_is_room;
 
 pub(super) struct Wire {
     pub core: Arc<Core>,
@@ -39,7 +40,17 @@ impl Wire {
             |document| dispatch::accept(&self.core, self.link.clone(), document),
         ) {
             Accepted::Silent => {}
-            accepted => respond_later(&self.core, &self.link.outbox, Box::pin(accepted.response())),
+            accepted => {
+                let outbox = self.link.outbox.clone();
+                let respond = async move {
+                    if let Some(response) =
+                        while_there_is_room(&outbox, accepted.response().boxed()).await
+                    {
+                        outbox.push(|out| response.write(out));
+                    }
+                };
+                self.core.work.spawn(respond.boxed());
+            }
         }
     }
 

@@ -4,20 +4,17 @@ pub(crate) mod http;
 pub(crate) mod stdio;
 
 use std::future::poll_fn;
-use std::sync::Arc;
 use std::task::Poll;
 
-use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
 use crate::connection::Outbox;
 use crate::dispatch::Response;
-use crate::state::Core;
 
 /// Runs an exchange whose response is for a shared stream.
 ///
 /// It stands still while that stream is full, so that results do not pile up for a client that is not reading.
-async fn while_there_is_room(
+pub(crate) async fn while_there_is_room(
     outbox: &Outbox,
     mut response: BoxFuture<'static, Option<Response>>,
 ) -> Option<Response> {
@@ -34,19 +31,4 @@ async fn while_there_is_room(
             return finished;
         }
     }
-}
-
-/// Lets an exchange run on, and puts its response on a shared stream.
-pub(crate) fn respond_later(
-    core: &Core,
-    outbox: &Arc<Outbox>,
-    response: BoxFuture<'static, Option<Response>>,
-) {
-    let outbox = outbox.clone();
-    let respond = async move {
-        if let Some(response) = while_there_is_room(&outbox, response).await {
-            outbox.push(|out| response.write(out));
-        }
-    };
-    core.work.spawn(respond.boxed());
 }

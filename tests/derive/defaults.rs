@@ -87,3 +87,43 @@ fn a_none_within_a_default_is_left_out_at_any_depth() {
     assert_eq!(fields["links"]["default"], json!([{"next": {}}]));
     assert_eq!(fields["target"]["default"], json!({"kind": "Page"}));
 }
+
+#[test]
+fn a_default_that_is_written_otherwise_than_it_is_read_is_no_mistake() {
+    #[mcp_type]
+    struct Tuning {
+        #[schema(maximum = 0.1)]
+        rate: f32,
+    }
+
+    #[mcp_type]
+    #[derive(Default)]
+    struct Paging {
+        limit: u32,
+        #[serde(skip_deserializing)]
+        cached: u32,
+    }
+
+    #[mcp_type]
+    struct Query {
+        #[serde(default = "gentle")]
+        tuning: Tuning,
+        #[serde(default)]
+        paging: Paging,
+    }
+
+    fn gentle() -> Tuning {
+        Tuning { rate: 0.1 }
+    }
+
+    #[mcp_tool]
+    fn find(#[schema(flatten)] _query: Query) {}
+
+    let contract = Server::new("tests", "1")
+        .with(routes![find])
+        .contract()
+        .unwrap();
+    let properties = &contract["tools"][0]["inputSchema"]["properties"];
+    assert_eq!(properties["tuning"]["default"], json!({"rate": 0.1}));
+    assert_eq!(properties["paging"].get("default"), None);
+}

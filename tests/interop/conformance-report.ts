@@ -24,6 +24,7 @@ assert.deepEqual(
   [],
 );
 assert.equal(scenarios.length, Number(expected));
+assert.ok(having("SUCCESS").length >= scenarios.length);
 console.log(
   `ok: conformance ${revision}, ${scenarios.length} scenarios, ${having("SUCCESS").length} checks passed, ${having("SKIPPED").length} skipped by the suite`,
 );

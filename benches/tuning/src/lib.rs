@@ -17,6 +17,8 @@ pub type Outcome = Result<(), Box<dyn Error>>;
 
 /// Takes `--http ADDR`, and `--current-thread` for tokio's other runtime.
 pub fn run(handler: impl ServerHandler) -> Outcome {
+    // As mcpwright does: glibc then keeps freed pages, and a large message needs no fresh ones.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
     let mut runtime = match std::env::args().any(|flag| flag == "--current-thread") {
         true => Builder::new_current_thread(),
         false => Builder::new_multi_thread(),

@@ -7,6 +7,7 @@ use mcpwright_codegen::Generator;
 use mcpwright_codegen::load::{self, Input};
 use mcpwright_contract::model::{Contract, Definition, List};
 use mcpwright_contract::schema::Validator;
+use mcpwright_contract::schema::is_metaschema;
 use mcpwright_contract::schema::walk::for_each_subschema;
 use mcpwright_contract::text::printable;
 use mcpwright_templates::Template;
@@ -97,9 +98,7 @@ fn subjects_for_tests(contract: &Contract) -> minijinja::Value {
 
 fn refers_to_metaschema(schema: &serde_json::Value) -> bool {
     // Bundling leaves no other reference that leads outside.
-    let mut found = schema["$ref"]
-        .as_str()
-        .is_some_and(|target| target.contains("://json-schema.org/"));
+    let mut found = schema["$ref"].as_str().is_some_and(is_metaschema);
     for_each_subschema(schema, |_, child| found |= refers_to_metaschema(child));
     found
 }
@@ -128,7 +127,7 @@ fn contract_file(inputs: &[Input], contract: &Contract) -> (String, Vec<u8>) {
         let name = format!("contract.{}", path.extension()?.to_str().filter(is_plain)?);
         let bytes = std::fs::read(path).ok()?;
         let copy = load::contract(&[Input::bytes(&name, bytes.clone())]).ok()?;
-        (copy.value == *contract && copy.warnings.is_empty() && copy.paths.is_empty())
+        (copy.value == *contract && copy.mends.is_empty() && copy.paths.is_empty())
             .then_some((name, bytes))
     };
     as_written().unwrap_or_else(|| {

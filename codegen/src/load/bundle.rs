@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
+use mcpwright_contract::schema::is_metaschema;
 use mcpwright_contract::schema::walk::for_each_subschema_mut;
 use serde_json::{Map, Value, json};
 
@@ -10,7 +11,7 @@ use super::Loader;
 use super::source::Site;
 use crate::diagnostic::Diagnostic;
 use crate::pointer;
-use crate::references::{DROPPED_IN_COPIES, References, is_metaschema};
+use crate::references::{DROPPED_IN_COPIES, References};
 
 impl Loader {
     /// The schema at `site`, bundled. `at` is the pointer that it will have in the result.

@@ -25,13 +25,13 @@ use mcpwright_contract::lint::ignored;
 use mcpwright_contract::mend::Mend;
 use mcpwright_contract::model::{Contract, List};
 use mcpwright_contract::schema::Validator;
+use mcpwright_contract::schema::is_metaschema;
 use serde_json::Value;
 
 use self::source::{Site, Source, Sources};
 pub use self::unknown::UnknownMember;
 use crate::diagnostic::{Diagnostic, Error, Place, Severity};
 use crate::pointer;
-use crate::references::is_metaschema;
 
 /// Something to load.
 #[derive(Clone, Debug)]

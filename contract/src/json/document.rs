@@ -107,6 +107,7 @@ fn lay_out<'a>(value: &'a Value, tape: &mut Vec<Node<'a>>) {
         Value::Null => return,
         Value::Bool(flag) => Node::Static(StaticNode::Bool(*flag)),
         Value::Number(number) => Node::Static(match number.into() {
+            Number::Signed(number @ 0..) => StaticNode::U64(number.unsigned_abs()),
             Number::Signed(number) => StaticNode::I64(number),
             Number::Unsigned(number) => StaticNode::U64(number),
             Number::Float(number) => StaticNode::F64(number),

@@ -92,7 +92,7 @@ pub(super) fn is_untyped(spot: &Spot<'_>) -> bool {
 }
 
 pub(super) fn has_reference(schema: &Value) -> bool {
-    let mut found = schema.get("$ref").is_some();
+    let mut found = schema.get("$ref").or(schema.get("$dynamicRef")).is_some();
     for_each_subschema(schema, |_, child| found = found || has_reference(child));
     found
 }

@@ -33,7 +33,7 @@ pub mod walk;
 
 pub use builder::{Draft, ValidatorBuilder};
 #[doc(hidden)]
-pub use compile::resources::absolute;
+pub use compile::{dialect::is_metaschema, resources::absolute};
 pub use error::{SchemaError, SchemaErrors};
 pub use validator::Validator;
 

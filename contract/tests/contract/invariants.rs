@@ -11,8 +11,11 @@ pub fn parsed(text: &[u8]) -> Option<Document> {
         (Some(document), Ok(expected)) => {
             let read: Value = document.root().read().expect("any JSON reads as a Value");
             assert!(is_same(&read, &expected), "{read} is not {expected}");
+            assert_eq!(Document::from_value(&read).root().to_value(), read);
+            let seen = Document::inspect(text, 127, |json| json.to_value());
+            assert_eq!(seen, Ok(read));
         }
-        (None, Err(_)) => {}
+        (None, Err(_)) => assert!(Document::inspect(text, 127, |_| ()).is_err()),
         (_, expected) => panic!(
             "{:?} gave {document:?}, not {expected:?}",
             String::from_utf8_lossy(text)

@@ -6,6 +6,7 @@ use mcpwright_contract::schema::walk::for_each_subschema_mut;
 use serde_json::Value;
 
 use super::Mistake;
+use crate::derive::keywords::compute;
 use crate::derive::object::{self, Object};
 
 /// Checks the defaults of a finished schema, to which `definitions` are not yet attached.
@@ -39,7 +40,8 @@ fn check_within(schema: &mut Value, definitions: &Object) -> Vec<Mistake> {
 
 /// Also repairs it: serde writes `null` for a `None`, which an input's schema no longer takes.
 fn check_own(schema: &mut Value, definitions: &Object) -> Option<String> {
-    let default = object::get(schema.as_object()?, "default")?;
+    let default = object::get_mut(schema.as_object_mut()?, "default")?;
+    parts_of(default).for_each(shorten_f32s);
     let document = Document::from_value(default);
     match validator(schema, definitions)?.check_repairing(document.root()) {
         Ok(None) => None,
@@ -47,10 +49,48 @@ fn check_own(schema: &mut Value, definitions: &Object) -> Option<String> {
             schema["default"] = repaired.root().to_value();
             None
         }
-        Err(faults) => Some(format!(
-            "the default {default} breaks its own schema ({}); give one that fits, or use an `Option` with no default",
-            faults.iter().next()?
-        )),
+        Err(faults) => {
+            let default = object::take(schema.as_object_mut()?, "default")?;
+            // A type may write other members than it reads. Such a default is sound, but cannot be shown.
+            let fault = faults
+                .iter()
+                .find(|fault| is_written_and_read(fault.pointer(), &default, schema))?;
+            Some(format!(
+                "the default {default} breaks its own schema ({fault}); give one that fits, or use an `Option` with no default"
+            ))
+        }
+    }
+}
+
+fn is_written_and_read(pointer: &str, default: &Value, schema: &Value) -> bool {
+    let declared = pointer.split('/').skip(1).try_fold(schema, |schema, step| {
+        schema
+            .pointer(&format!("/properties/{step}"))
+            .or(schema.get("items"))
+    });
+    // A fault of a whole object, as from a union, may come from its members' names.
+    declared.is_some()
+        && default
+            .pointer(pointer)
+            .is_some_and(|value| !value.is_object())
+}
+
+/// schemars widens the `f32`s within a default. An `f64` that happens to equal one is short already.
+fn shorten_f32s(value: &mut Value) {
+    let narrow = value
+        .as_f64()
+        .filter(|wide| wide.fract() != 0.0 && f64::from(*wide as f32) == *wide);
+    match narrow.map(|wide| compute(wide as f32)) {
+        Some(Ok(short)) => *value = short,
+        _ => parts_of(value).for_each(shorten_f32s),
+    }
+}
+
+fn parts_of(value: &mut Value) -> Box<dyn Iterator<Item = &mut Value> + '_> {
+    match value {
+        Value::Array(items) => Box::new(items.iter_mut()),
+        Value::Object(members) => Box::new(members.values_mut()),
+        _ => Box::new(std::iter::empty()),
     }
 }
 

@@ -23,12 +23,13 @@ pub(super) fn preflight(request: &HeaderMap) -> HttpResponse {
     response
 }
 
-pub(super) fn share(response: &mut HttpResponse, origin: HeaderValue) {
+pub(super) fn share(response: &mut HttpResponse, origin: Option<HeaderValue>) {
     let headers = response.headers_mut();
+    headers.append(VARY, HeaderValue::from_static("origin"));
+    let Some(origin) = origin else { return };
     headers.insert(ACCESS_CONTROL_ALLOW_ORIGIN, origin);
     headers.insert(
         ACCESS_CONTROL_EXPOSE_HEADERS,
         HeaderValue::from_static("mcp-session-id, www-authenticate"),
     );
-    headers.append(VARY, HeaderValue::from_static("origin"));
 }

@@ -122,7 +122,7 @@ async fn route(
         }
         _ => body::empty(StatusCode::NOT_FOUND),
     };
-    if let Some(origin) = origin {
+    if !endpoint.settings.origins.is_empty() {
         cors::share(&mut response, origin);
     }
     Ok(response)

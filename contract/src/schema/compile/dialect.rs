@@ -99,7 +99,7 @@ impl Dialect {
 
 impl Draft {
     /// The draft that a document names, or the default.
-    pub(crate) fn of(document: &Value) -> Self {
+    pub fn of(document: &Value) -> Self {
         match document["$schema"].as_str().and_then(Dialect::standard) {
             Some(dialect) if dialect.is_draft_07 => Self::Draft07,
             _ => Self::Draft2020,
@@ -110,6 +110,11 @@ impl Draft {
     pub(crate) fn knows(self, keyword: &str) -> bool {
         Dialect::of(self).knows(keyword)
     }
+}
+
+/// Whether a reference leads to json-schema.org.
+pub fn is_metaschema(uri: &str) -> bool {
+    standard_path(uri).is_some()
 }
 
 /// The path of a URI at json-schema.org, whichever scheme it is written with.

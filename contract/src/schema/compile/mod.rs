@@ -3,7 +3,7 @@
 //! References are settled here, dynamic ones too: a subschema is compiled once for each dynamic
 //! scope that reaches it. The checker then needs no scope, and every cycle shows in the plan.
 
-mod dialect;
+pub(super) mod dialect;
 mod groups;
 mod keywords;
 mod links;

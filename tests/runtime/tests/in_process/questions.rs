@@ -204,6 +204,12 @@ async fn a_url_must_be_secure_and_only_2025_11_25_gets_a_completion_notice() {
                     .await["elicitationId"],
                 *id
             );
+        } else {
+            let sent = client.notifications();
+            assert!(
+                sent.iter()
+                    .all(|message| message["method"] != "notifications/elicitation/complete")
+            );
         }
     }
     assert!(
