@@ -55,6 +55,8 @@ async fn replica(index: usize, folder: &Path) -> (Process, Http) {
         var("MCPWRIGHT_REPLICAS").unwrap(),
     );
     let address = addresses.split(' ').nth(index).unwrap();
+    // An earlier test's replica was killed, but may not have ended yet.
+    until(async || std::net::TcpListener::bind(address).is_ok()).await;
     let process = Process::start(
         fixture("")
             .args(["--store", &store, "--http", address])
