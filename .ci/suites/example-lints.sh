@@ -4,9 +4,12 @@ set -euo pipefail
 source .ci/tools.sh
 build_tests
 
+# A warning alone would leave the exit status at 0.
 lint() {
-    target/debug/mcpwright lint "$1" --host all --allow additional-properties default "${@:2}" 2>&1 |
-        tee /dev/stderr | grep -x '0 errors, 0 warnings' >/dev/null
+    local report
+    report=$(target/debug/mcpwright lint "$1" --host all --allow additional-properties default "${@:2}" 2>&1) || true
+    echo "$report"
+    grep --quiet --line-regexp '0 errors, 0 warnings' <<<"$report"
 }
 
 for example in weather files code_review; do
