@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::spare;
 use crate::Fault;
 
 /// The escaper reserves six times its input, so a long text goes in pieces.
@@ -28,7 +29,7 @@ pub(crate) fn room_for_text(bytes: usize) -> usize {
 
 /// As [`write_json`], and several times faster on a long string.
 pub(crate) fn write_text(out: &mut Vec<u8>, mut text: &str) {
-    out.reserve(room_for_text(text.len()));
+    spare::reserve(out, room_for_text(text.len()));
     out.push(b'"');
     while !text.is_empty() {
         let (piece, rest) = text.split_at(text.floor_char_boundary(PIECE_BYTES));

@@ -10,6 +10,7 @@ mod kind;
 mod method;
 mod reply;
 mod revision;
+pub(crate) mod spare;
 
 pub(crate) use client::{Capabilities, Preamble};
 pub use client::{ClientInfo, LogLevel};

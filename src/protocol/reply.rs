@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::json::{close, write_json};
-use super::{RequestId, RpcError, key};
+use super::{RequestId, RpcError, key, spare};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -40,10 +40,9 @@ pub(crate) struct Body {
 
 impl Body {
     pub fn with_capacity(bytes: usize) -> Self {
-        Self {
-            members: Vec::with_capacity(bytes),
-            ..Self::default()
-        }
+        let mut body = Self::default();
+        spare::reserve(&mut body.members, bytes);
+        body
     }
 
     pub fn member(self, name: &'static str, value: &(impl Serialize + ?Sized)) -> Self {

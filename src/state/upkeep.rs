@@ -1,4 +1,4 @@
-//! The background work on the store: renewing the lease, freeing what has expired, and relaying events.
+//! Background work: renewing the lease, freeing what has expired or is spare, and relaying events.
 
 use std::sync::{Arc, Weak};
 use std::time::Duration;
@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::Core;
 use crate::hub::{Event, Hub};
-use crate::protocol::read_own;
+use crate::protocol::{read_own, spare};
 use crate::store::{Lease, Records};
 
 impl Core {
@@ -37,6 +37,8 @@ async fn keep_lease(core: &Weak<Core>) {
     let mut was_taken = false;
     loop {
         tokio::time::sleep(Lease::RENEWAL).await;
+        // On this beat, so that an idle server is woken no more often.
+        spare::release();
         let Some(core) = core.upgrade() else { return };
         was_taken |= core.lease.is_taken();
         if was_taken {

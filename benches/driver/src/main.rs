@@ -26,12 +26,13 @@ use clap::{Parser, ValueEnum};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Part {
+    // First, while the driver is small: a child's peak memory never reads lower than its parent's.
+    /// Each command of the CLI at two sizes
+    Commands,
     /// Server CPU for a call in the ten cells, beside tuned rmcp
     Cells,
     /// Every other feature at two sizes, beside rmcp where it has it
     Features,
-    /// Each command of the CLI at two sizes
-    Commands,
     /// Bytes to a validated value, beside the jsonschema crate
     Validator,
     /// Build, rebuild, binary, memory and first reply, beside rmcp

@@ -17,6 +17,7 @@ use http_body::{Frame, SizeHint};
 use super::HttpResponse;
 use crate::connection::Outbox;
 use crate::dispatch::Response;
+use crate::protocol::spare::{LARGE_BYTES, Reusable};
 
 /// Often enough for the idle timeouts of common proxies.
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
@@ -37,7 +38,12 @@ pub(super) fn empty(status: StatusCode) -> HttpResponse {
 }
 
 pub(super) fn json(status: StatusCode, json: Vec<u8>) -> HttpResponse {
-    let mut response = empty(status).map(|_| HttpBody(Inner::Whole(Some(json.into()))));
+    let json = if json.capacity() > LARGE_BYTES {
+        Bytes::from_owner(Reusable(json))
+    } else {
+        json.into()
+    };
+    let mut response = empty(status).map(|_| HttpBody(Inner::Whole(Some(json))));
     response.headers_mut().insert(
         CONTENT_TYPE,
         const { HeaderValue::from_static("application/json") },

@@ -1,7 +1,7 @@
 //! Takes standard input and output for the protocol alone.
 #![expect(
     unsafe_code,
-    reason = "the standard library cannot redirect or poll a process's own streams"
+    reason = "the standard library cannot redirect, poll or widen a process's own streams"
 )]
 
 use std::fs::File;
@@ -71,4 +71,19 @@ pub(super) fn room_in(output: &File) -> usize {
 #[cfg(windows)]
 pub(super) fn room_in(_: &File) -> usize {
     0
+}
+
+/// Lets a pipe hold more, so that a large reply wakes both ends less often. Only Linux can, within the
+/// user's allowance for all pipes, which is why it waits for such a reply. Failing is no fault.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub(super) fn widen(output: &File) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the descriptor is open, and this command takes one integer.
+    unsafe {
+        libc::fcntl(
+            std::os::fd::AsRawFd::as_raw_fd(output),
+            libc::F_SETPIPE_SZ,
+            1 << 20,
+        );
+    }
 }

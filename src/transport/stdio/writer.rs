@@ -10,9 +10,7 @@ use tokio::runtime::Handle;
 use super::streams;
 use crate::ServerHandle;
 use crate::connection::Outbox;
-
-/// A buffer that one large reply has grown past this is let go.
-const KEPT_BYTES: usize = 1 << 20;
+use crate::protocol::spare::{LARGE_BYTES, Reusable};
 
 pub(super) struct Writer {
     output: Mutex<(File, Vec<u8>)>,
@@ -66,13 +64,17 @@ impl Writer {
     }
 
     fn drain(&self, (file, lines): &mut (File, Vec<u8>), room: usize) {
-        if self.outbox.take_within(room, lines) && file.write_all(lines).is_err() {
+        self.outbox.take_within(room, lines);
+        if lines.len() > LARGE_BYTES {
+            streams::widen(file);
+        }
+        if file.write_all(lines).is_err() {
             // The client has gone.
             self.outbox.close();
             self.server.shut_down();
         }
-        if lines.capacity() > KEPT_BYTES {
-            *lines = Vec::new();
+        if lines.capacity() > LARGE_BYTES {
+            drop(Reusable(std::mem::take(lines)));
         }
     }
 }
