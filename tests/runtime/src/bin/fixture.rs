@@ -100,7 +100,7 @@ impl Fixture {
     fn prints(&self) -> std::io::Result<()> {
         println!("from the handler");
         std::process::Command::new("sh")
-            .args(["-c", "cat; echo from a child"])
+            .args(["-c", "read -r _; echo from a child"])
             .status()
             .map(drop)
     }
