@@ -2,7 +2,6 @@
 
 mod block;
 mod error;
-mod finite;
 mod prompt;
 mod resource;
 mod tool;

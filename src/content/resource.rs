@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Annotations, ToolError, base64, finite, object, setters};
-use crate::protocol::{Body, Revision, write_object};
+use super::{Annotations, ToolError, base64, object, setters};
+use crate::protocol::{Body, Revision, Written, write_object};
 
 /// A resource as it is listed or linked to.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -82,11 +82,9 @@ impl ResourceContents {
 
     /// A value, as JSON text. Fails on NaN, and on a map whose keys are not strings.
     pub fn json<T: Serialize + ?Sized>(value: &T) -> Result<Self, ToolError> {
-        let mut json = Vec::new();
-        finite::write_json(&mut json, value)?;
         Ok(Self {
             usual_type: "application/json",
-            ..Self::text(String::from_utf8(json)?)
+            ..Self::text(str::from_utf8(Written::of(value)?.text())?)
         })
     }
 

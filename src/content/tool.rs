@@ -1,15 +1,11 @@
 //! A tool's result, and its check against the output schema.
 
-use mcpwright_contract::json::Document;
 use mcpwright_contract::schema::Validator;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Content, finite};
-use crate::protocol::{Body, Revision, room_for_text, write_object, write_text};
-
-/// The deepest output that is checked. Deeper ones are refused rather than risk the stack.
-const OUTPUT_DEPTH: usize = 256;
+use super::Content;
+use crate::protocol::{Body, Revision, Written, write_object};
 
 /// A tool's whole result, for when a plain return type does not say enough.
 ///
@@ -21,7 +17,7 @@ const OUTPUT_DEPTH: usize = 256;
 #[derive(Debug, Default)]
 pub struct ToolResult {
     /// As JSON text, or why it has none.
-    structured: Option<Result<Vec<u8>, serde_json::Error>>,
+    structured: Option<Result<Box<Written>, serde_json::Error>>,
     content: Vec<Content>,
     meta: Option<Box<Map<String, Value>>>,
     is_error: bool,
@@ -29,16 +25,15 @@ pub struct ToolResult {
 
 enum Block<'a> {
     /// The text copy of the structured content.
-    Copy(&'a str),
+    Copy(&'a Written),
     Own(&'a Content),
 }
 
 impl ToolResult {
     /// `structuredContent`, with its text copy as the first block.
     pub fn structured<T: Serialize + ?Sized>(value: &T) -> Self {
-        let mut json = Vec::with_capacity(1024);
         Self {
-            structured: Some(finite::write_json(&mut json, value).map(|()| json)),
+            structured: Some(Written::of(value)),
             ..Self::default()
         }
     }
@@ -73,23 +68,19 @@ impl ToolResult {
         schema: Option<&Validator>,
         revision: Revision,
     ) -> Result<Body, String> {
-        let structured = self
+        let mut structured = self
             .structured
             .transpose()
             .map_err(|error| format!("its output cannot be serialized: {error}"))?;
         if let Some(schema) = schema.filter(|_| !self.is_error) {
-            let json = structured
-                .as_deref()
-                .ok_or("it has an outputSchema but returned no structured content")?;
-            Document::inspect(json, OUTPUT_DEPTH, |output| schema.check(output))
+            structured
+                .as_mut()
+                .ok_or("it has an outputSchema but returned no structured content")?
+                .inspect(|output| schema.check(output))
                 .map_err(|error| format!("its output cannot be checked: {error}"))?
                 .map_err(|faults| format!("its output breaks its outputSchema:\n{faults}"))?;
         }
-        let copy = structured
-            .as_deref()
-            .map(simdutf8::basic::from_utf8)
-            .transpose()
-            .map_err(|error| error.to_string())?;
+        let copy = structured.as_deref();
         self.content
             .iter_mut()
             .for_each(|block| revision.fit_content(&mut block.0));
@@ -98,20 +89,25 @@ impl ToolResult {
             .into_iter()
             .chain(self.content.iter().map(Block::Own));
         let mut body = Body::with_capacity(
-            copy.map_or(0, |json| room_for_text(json.len()) + json.len()) + 512,
+            copy.map_or(0, |json| json.quoted_length() + json.text().len()) + 512,
         )
         .list("content", blocks, |out, block| match block {
             Block::Copy(json) => {
                 out.extend_from_slice(br#"{"type":"text","text":"#);
-                write_text(out, json);
+                json.write_quoted(out);
                 out.push(b'}');
             }
             Block::Own(block) => write_object(out, &block.0),
         });
-        if let Some(json) = copy.filter(|json| revision.takes_structured(json.starts_with('{'))) {
+        if let Some(json) =
+            copy.filter(|json| revision.takes_structured(json.text().starts_with(b"{")))
+        {
             body = body.written("structuredContent", |out| {
-                out.extend_from_slice(json.as_bytes())
+                out.extend_from_slice(json.text())
             });
+        }
+        if let Some(written) = structured {
+            written.recycle();
         }
         body = body.member("isError", &self.is_error);
         body.is_error = self.is_error;

@@ -22,14 +22,19 @@ pub(crate) fn read_own<T: DeserializeOwned>(text: impl AsRef<[u8]>) -> Result<T,
         .map_err(|error| Fault::new("", error.to_string()))?
 }
 
-/// The room that [`write_text`] usually needs, so that a buffer is allocated once.
-pub(crate) fn room_for_text(bytes: usize) -> usize {
-    bytes + bytes / 4 + bytes.min(PIECE_BYTES) * 6 + 64
+/// As [`write_json`], and several times faster on a long string.
+#[inline]
+pub(super) fn write_text(out: &mut Vec<u8>, text: &str) {
+    if text.len() <= PIECE_BYTES {
+        json_escape_simd::escape_into(text, out);
+    } else {
+        write_in_pieces(out, text);
+    }
 }
 
-/// As [`write_json`], and several times faster on a long string.
-pub(crate) fn write_text(out: &mut Vec<u8>, mut text: &str) {
-    spare::reserve(out, room_for_text(text.len()));
+fn write_in_pieces(out: &mut Vec<u8>, mut text: &str) {
+    // What is usually enough, so that the buffer is allocated once.
+    spare::reserve(out, text.len() + text.len() / 4 + PIECE_BYTES * 7);
     out.push(b'"');
     while !text.is_empty() {
         let (piece, rest) = text.split_at(text.floor_char_boundary(PIECE_BYTES));

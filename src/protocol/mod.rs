@@ -11,17 +11,19 @@ mod method;
 mod reply;
 mod revision;
 pub(crate) mod spare;
+mod written;
 
 pub(crate) use client::{Capabilities, Preamble};
 pub use client::{ClientInfo, LogLevel};
 pub(crate) use cursor::{bad_cursor, cursor, read_cursor};
 pub(crate) use envelope::{Envelope, Message, RequestId, text_param};
 pub use error::RpcError;
-pub(crate) use json::{read_own, room_for_text, write_json, write_object, write_text};
+pub(crate) use json::{read_own, write_json, write_object};
 pub use kind::Kind;
 pub(crate) use method::Method;
 pub(crate) use reply::{Body, Conclusion, Reply, ResultType, write_notification, write_request};
 pub use revision::Revision;
+pub(crate) use written::Written;
 
 /// The keys that MCP reserves in `_meta` and among extensions.
 pub(crate) mod key {

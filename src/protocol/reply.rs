@@ -40,9 +40,10 @@ pub(crate) struct Body {
 
 impl Body {
     pub fn with_capacity(bytes: usize) -> Self {
-        let mut body = Self::default();
-        spare::reserve(&mut body.members, bytes);
-        body
+        Self {
+            members: spare::with_capacity(bytes),
+            ..Self::default()
+        }
     }
 
     pub fn member(self, name: &'static str, value: &(impl Serialize + ?Sized)) -> Self {
@@ -171,6 +172,7 @@ impl Reply {
                     out.extend_from_slice(&body.members);
                 }
                 body.write_end(out, self.server_info.as_deref());
+                spare::keep_if_small(body.members);
             }
             Err(error) => {
                 out.extend_from_slice(br#","error":"#);

@@ -1,11 +1,33 @@
 //! Keeps one large reply's buffer for the next, as fresh pages cost several times the writing.
 
+use std::cell::Cell;
+
 use parking_lot::Mutex;
 
 /// Allocators reuse smaller blocks by themselves.
 pub(crate) const LARGE_BYTES: usize = 1 << 20;
 
 static SPARE: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+
+thread_local! {
+    /// Beyond 1 kB, glibc sorts its free blocks for each allocation, which slows the handler's too.
+    static SMALL: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
+
+/// An empty buffer with room for `bytes`.
+pub(super) fn with_capacity(bytes: usize) -> Vec<u8> {
+    let mut out = SMALL.take();
+    reserve(&mut out, bytes);
+    out
+}
+
+/// Keeps a small buffer for this thread's next result.
+pub(super) fn keep_if_small(mut buffer: Vec<u8>) {
+    if buffer.capacity() <= 16 << 10 {
+        buffer.clear();
+        SMALL.set(buffer);
+    }
+}
 
 /// As [`Vec::reserve`], but moves into the spare buffer if that is of about the right size.
 pub(super) fn reserve(out: &mut Vec<u8>, additional: usize) {

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::Core;
 use crate::hub::{Event, Hub};
-use crate::protocol::{read_own, spare};
+use crate::protocol::{Written, read_own, spare};
 use crate::store::{Lease, Records};
 
 impl Core {
@@ -39,6 +39,7 @@ async fn keep_lease(core: &Weak<Core>) {
         tokio::time::sleep(Lease::RENEWAL).await;
         // On this beat, so that an idle server is woken no more often.
         spare::release();
+        Written::release_spare();
         let Some(core) = core.upgrade() else { return };
         was_taken |= core.lease.is_taken();
         if was_taken {

@@ -106,12 +106,7 @@ fn lay_out<'a>(value: &'a Value, tape: &mut Vec<Node<'a>>) {
     tape[start] = match value {
         Value::Null => return,
         Value::Bool(flag) => Node::Static(StaticNode::Bool(*flag)),
-        Value::Number(number) => Node::Static(match number.into() {
-            Number::Signed(number @ 0..) => StaticNode::U64(number.unsigned_abs()),
-            Number::Signed(number) => StaticNode::I64(number),
-            Number::Unsigned(number) => StaticNode::U64(number),
-            Number::Float(number) => StaticNode::F64(number),
-        }),
+        Value::Number(number) => Number::from(number).into(),
         Value::String(text) => Node::String(text),
         Value::Array(items) => {
             items.iter().for_each(|item| lay_out(item, tape));

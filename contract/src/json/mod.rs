@@ -15,6 +15,7 @@ mod error;
 mod number;
 mod places;
 mod reader;
+mod recording;
 mod scratch;
 mod view;
 
@@ -22,5 +23,7 @@ pub use document::Document;
 pub use error::ParseError;
 #[doc(hidden)]
 pub use number::Number;
+#[doc(hidden)]
+pub use recording::Recording;
 pub use view::Json;
 pub(crate) use view::Shape;

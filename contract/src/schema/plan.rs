@@ -203,7 +203,8 @@ impl Plan {
 
     #[inline(always)]
     pub(crate) fn is_named(&self, entry: &Entry, name: &[u8]) -> bool {
-        entry.name.1 as usize == name.len() && self.text.as_bytes()[entry.name.range()] == *name
+        entry.name.1 as usize == name.len()
+            && is_same(&self.text.as_bytes()[entry.name.range()], name)
     }
 
     pub(crate) fn position(&self, table: &[Entry], name: &[u8]) -> Option<usize> {
@@ -220,6 +221,20 @@ impl Plan {
     pub(crate) fn find(&self, table: Span, name: impl AsRef<[u8]>) -> Option<&Entry> {
         let table = self.table(table);
         table.get(self.position(table, name.as_ref())?)
+    }
+}
+
+/// For two names of one length. Most are short enough that their ends cover them, which saves a call.
+#[inline(always)]
+fn is_same(left: &[u8], right: &[u8]) -> bool {
+    fn ends<const N: usize>(name: &[u8]) -> (Option<&[u8; N]>, Option<&[u8; N]>) {
+        (name.first_chunk(), name.last_chunk())
+    }
+    match left.len() {
+        2..4 => ends::<2>(left) == ends::<2>(right),
+        4..=8 => ends::<4>(left) == ends::<4>(right),
+        9..=16 => ends::<8>(left) == ends::<8>(right),
+        _ => left == right,
     }
 }
 
