@@ -7,11 +7,10 @@ use std::time::{Duration, SystemTime};
 
 use futures_util::FutureExt;
 use parking_lot::Mutex;
-use serde_json::json;
 
 use crate::connection::{Link, Outbox};
 use crate::hub::{Event, Filter, Listening, Notice};
-use crate::protocol::{Body, RequestId, RpcError, key, write_notification};
+use crate::protocol::{Body, RpcError, write_notification};
 use crate::state::Core;
 use crate::token::Token;
 use crate::{Caller, Kind, task};
@@ -29,8 +28,8 @@ pub(crate) struct Stream {
     caller: Caller,
     outbox: Arc<Outbox>,
     listening: Listening,
-    /// The `subscriptions/listen` request that opened it.
-    subscription: Option<RequestId>,
+    /// Each notification's `_meta` as JSON, which names the `subscriptions/listen` request that opened it.
+    meta: Option<String>,
     /// The unfinished tasks that it follows, and what it last said of each.
     tasks: Mutex<HashMap<Token, Body>>,
 }
@@ -71,7 +70,7 @@ impl Stream {
         link: &Link,
         connection: Option<Token>,
         filter: Filter,
-        subscription: Option<RequestId>,
+        meta: Option<String>,
     ) -> Result<Self, RpcError> {
         let limit = core.limits().streams;
         let tasks = Mutex::new(
@@ -92,7 +91,7 @@ impl Stream {
             caller: link.caller.clone(),
             outbox: link.outbox.clone(),
             listening,
-            subscription,
+            meta,
             tasks,
         })
     }
@@ -151,17 +150,18 @@ impl Stream {
                 )
                 .await
             }
-            Notice::Resource { uri, subscribed } => {
-                // A child with no route of its own is guarded by its parent alone.
-                let allowed = self.may_see(&subscribed).await == Some(true)
-                    && (uri == subscribed || self.may_see(&uri).await != Some(false));
-                !allowed
-                    || self
-                        .send(
-                            "notifications/resources/updated",
-                            Body::default().member("uri", &uri),
-                        )
-                        .await
+            Notice::Resource { subscribed, child } => {
+                if self.may_see(&subscribed).await != Some(true) {
+                    return true;
+                }
+                let uri = match &child {
+                    // A child with no route of its own is guarded by its parent alone.
+                    Some(child) if self.may_see(child).await == Some(false) => return true,
+                    Some(child) => child,
+                    None => &*subscribed,
+                };
+                let params = Body::with_capacity(uri.len() + 128).member("uri", uri);
+                self.send("notifications/resources/updated", params).await
             }
             Notice::Task(id) => match self.news_of(id).await {
                 Some(details) => self.send("notifications/tasks", details).await,
@@ -200,8 +200,8 @@ impl Stream {
     }
 
     pub(super) fn tagged(&self, body: Body) -> Body {
-        match &self.subscription {
-            Some(id) => body.meta(key::SUBSCRIPTION_ID, json!(id)),
+        match &self.meta {
+            Some(meta) => body.written("_meta", |out| out.extend_from_slice(meta.as_bytes())),
             None => body,
         }
     }

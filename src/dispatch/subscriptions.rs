@@ -6,7 +6,9 @@ use serde_json::{Map, json};
 use super::calls::permit;
 use super::stream::{Stream, announced_lists};
 use crate::hub::{Event, Filter};
-use crate::protocol::{Body, Capabilities, Conclusion, RpcError, text_param, write_notification};
+use crate::protocol::{
+    Body, Capabilities, Conclusion, RpcError, key, text_param, write_notification,
+};
 use crate::state::Core;
 use crate::token::Token;
 use crate::{Context, task};
@@ -105,7 +107,7 @@ pub(super) async fn listen(context: Context) -> Conclusion {
         .into_iter()
         .filter(|_| !core.settings.without_subscriptions)
     {
-        if check_subscription(&context, uri).await.is_ok() && filter.uris.insert(uri.to_owned()) {
+        if check_subscription(&context, uri).await.is_ok() && filter.uris.insert(uri.into()) {
             grant("resourceSubscriptions", uri);
         }
     }
@@ -118,7 +120,9 @@ pub(super) async fn listen(context: Context) -> Conclusion {
         }
     }
 
-    let stream = Stream::open(core, link, None, filter, Some(context.0.id.clone()))?;
+    let id = json!(context.0.id);
+    let meta = json!({key::SUBSCRIPTION_ID: id}).to_string();
+    let stream = Stream::open(core, link, None, filter, Some(meta))?;
     if !stream
         .send(
             "notifications/subscriptions/acknowledged",
@@ -130,7 +134,7 @@ pub(super) async fn listen(context: Context) -> Conclusion {
             "listening needs `Accept: text/event-stream`",
         ));
     }
-    let last_words = stream.tagged(Body::default());
+
     let teardown = stream.tagged(Body::default().member("requestId", &context.0.id));
     stream.pump().await;
     // Over HTTP the stream's end says this.
@@ -138,7 +142,7 @@ pub(super) async fn listen(context: Context) -> Conclusion {
         link.outbox
             .push(|out| write_notification(out, "notifications/cancelled", &teardown));
     }
-    Ok(last_words)
+    Ok(Body::default().meta(key::SUBSCRIPTION_ID, id))
 }
 
 async fn check_subscription(context: &Context, uri: &str) -> Result<(), RpcError> {

@@ -17,7 +17,7 @@ const MOST_PENDING: usize = 10_000;
 #[derive(Default)]
 pub(crate) struct Filter {
     pub lists: Vec<Kind>,
-    pub uris: HashSet<String>,
+    pub uris: HashSet<Arc<str>>,
     pub tasks: HashSet<Token>,
 }
 
@@ -25,7 +25,11 @@ pub(crate) struct Filter {
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) enum Notice {
     List(Kind),
-    Resource { uri: String, subscribed: String },
+    Resource {
+        subscribed: Arc<str>,
+        /// What changed, if it is not the subscribed resource itself.
+        child: Option<String>,
+    },
     Task(Token),
     UrlFlowCompleted(String),
     End,
@@ -65,15 +69,11 @@ impl Listener {
             Event::Changed(Change::Resource { uri, parents }) => {
                 let subscribed = std::iter::once(uri)
                     .chain(parents)
-                    .find(|uri| self.filter.uris.contains(*uri))?;
-                let uri = if self.pending.len() < MOST_PENDING {
-                    uri
-                } else {
-                    subscribed
-                };
+                    .find_map(|uri| self.filter.uris.get(uri.as_str()))?;
+                let names_child = **subscribed != **uri && self.pending.len() < MOST_PENDING;
                 Some(Notice::Resource {
-                    uri: uri.clone(),
                     subscribed: subscribed.clone(),
+                    child: names_child.then(|| uri.clone()),
                 })
             }
             Event::Written(task) => self
@@ -94,9 +94,9 @@ impl Listener {
                 on,
             } if is_mine(connection) => {
                 if *on {
-                    self.filter.uris.insert(uri.clone());
+                    self.filter.uris.insert(uri.as_str().into());
                 } else {
-                    self.filter.uris.remove(uri);
+                    self.filter.uris.remove(uri.as_str());
                 }
                 None
             }
@@ -145,7 +145,7 @@ impl Hub {
 impl Listening {
     pub fn add_uris(&self, uris: impl IntoIterator<Item = String>) {
         if let Some(listener) = self.hub.listeners.0.lock().get_mut(&self.id) {
-            listener.filter.uris.extend(uris);
+            listener.filter.uris.extend(uris.into_iter().map(Arc::from));
         }
     }
 
