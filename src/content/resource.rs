@@ -82,9 +82,12 @@ impl ResourceContents {
 
     /// A value, as JSON text. Fails on NaN, and on a map whose keys are not strings.
     pub fn json<T: Serialize + ?Sized>(value: &T) -> Result<Self, ToolError> {
+        let written = Written::of(value)?;
+        let contents = Self::text(str::from_utf8(written.text())?);
+        written.recycle();
         Ok(Self {
             usual_type: "application/json",
-            ..Self::text(str::from_utf8(Written::of(value)?.text())?)
+            ..contents
         })
     }
 

@@ -1,4 +1,5 @@
-//! Keeps one large reply's buffer for the next, as fresh pages cost several times the writing.
+//! Keeps replies' buffers for the next: a small one for each thread, and one large one, as fresh pages
+//! cost several times the writing.
 
 use std::cell::Cell;
 
