@@ -15,6 +15,7 @@ use tokio::sync::{Notify, oneshot};
 
 use listeners::Listeners;
 pub(crate) use listeners::{Filter, Listening, Notice};
+pub(crate) use watches::Watch;
 use watches::Watches;
 
 use crate::Kind;

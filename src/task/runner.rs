@@ -15,7 +15,7 @@ use tracing::Instrument;
 use super::record::{Ending, TaskRecord};
 use super::{Terms, list_group};
 use crate::ask::Question;
-use crate::hub::Event;
+use crate::hub::{Event, Watch};
 use crate::protocol::{Body, Conclusion, ResultType, RpcError};
 use crate::state::Core;
 use crate::store::Timestamp;
@@ -43,12 +43,14 @@ pub(crate) async fn spawn(
     let (created, creation) = oneshot::channel();
     let resume = context.core().resumer();
     let task = async move {
-        let core = context.core();
+        let (core, id) = (context.core(), Token::random());
+        // Before the record exists, so that no cancellation can come earlier.
+        let watch = core.hub().watch(id);
         let begun = async {
             let share = core
                 .task_quota
                 .take(context.caller().owner(), core.limits().tasks_per_caller)?;
-            Ok((share, create(&context, terms).await?))
+            Ok((share, create(&context, id, terms).await?))
         };
         match begun.await {
             Err(error) => _ = created.send(Err(error)),
@@ -56,7 +58,7 @@ pub(crate) async fn spawn(
                 let (status, status_changed, questions_put) = Default::default();
                 let task = context.0.task.get_or_init(|| {
                     Arc::new(RunningTask {
-                        id: record.id,
+                        id,
                         status,
                         status_changed,
                         questions_put,
@@ -64,7 +66,7 @@ pub(crate) async fn spawn(
                 });
                 let _ = created.send(Ok(creation_result(&context, &record)));
 
-                task.run(&context, record.expires_at, work).await;
+                task.run(&context, record.expires_at, watch, work).await;
             }
         }
     };
@@ -73,14 +75,14 @@ pub(crate) async fn spawn(
     creation.await.map_err(RpcError::internal)?
 }
 
-async fn create(context: &Context, terms: Terms) -> Result<TaskRecord, RpcError> {
+async fn create(context: &Context, id: Token, terms: Terms) -> Result<TaskRecord, RpcError> {
     let (core, now) = (context.core(), Timestamp::now());
     let group = list_group(&context.0.link).unwrap_or_default();
     core.make_room::<TaskRecord>(&group, core.limits().stored_tasks_per_caller, "tasks")
         .await?;
     core.lease.take(&core.records).await?;
     let record = TaskRecord {
-        id: Token::random(),
+        id,
         owner: context.caller().owner(),
         group,
         scopes: terms.scopes,
@@ -160,6 +162,7 @@ impl RunningTask {
         &self,
         context: &Context,
         expires_at: Timestamp,
+        watch: Watch<'_>,
         work: BoxFuture<'static, Conclusion>,
     ) {
         let core = context.core();
@@ -172,7 +175,7 @@ impl RunningTask {
                 Err(Ok(panic)) => Ending::Error(context.panicked(&*panic)),
                 Err(Err(_)) => Ending::Error(RpcError::failed("The server stopped before the task finished")),
             },
-            () = self.until_ended_elsewhere(core) => Ending::Cancelled,
+            () = self.until_ended_elsewhere(core, watch) => Ending::Cancelled,
             () = self.store_statuses(core) => Ending::Cancelled,
             () = tokio::time::sleep(expires_at.since(Timestamp::now())) => Ending::Cancelled,
             () = context.abandoned() => Ending::Cancelled,
@@ -192,14 +195,9 @@ impl RunningTask {
         let _ = core.publish(Event::Written(self.id)).await;
     }
 
-    async fn until_ended_elsewhere(&self, core: &Core) {
-        let mut watch = core.hub().watch(self.id);
-        // A cancellation may have come before the watch began, so the first look is early.
-        let mut patience = STATUS_PAUSE;
+    async fn until_ended_elsewhere(&self, core: &Core, mut watch: Watch<'_>) {
         loop {
-            watch
-                .changed(std::mem::replace(&mut patience, PATIENCE))
-                .await;
+            watch.changed(PATIENCE).await;
             if core
                 .records
                 .load::<TaskRecord>(&self.id.to_string())
