@@ -272,6 +272,9 @@ fn keyword_value(
         }
         (Shape::Count, Some(digits), _) => (digits.parse::<u64>().err())
             .map(|_| "write a whole number that is not negative".to_owned()),
+        (_, _, Some(Lit::Str(text))) if name == "pattern" && pattern::is_linear(&text.value()) => {
+            return Some(quote!(::mcpwright::__derive::Literal::Pattern(#text)));
+        }
         (Shape::Text, _, Some(Lit::Str(text))) => check_text(name, &text.value()).err(),
         _ => return entry.misspelt(example, errors),
     };

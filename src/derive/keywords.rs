@@ -1,6 +1,7 @@
 //! `#[schema(…)]`, applied to the schema of a parameter or a field.
 
 use mcpwright_contract::constraint::constrained_type;
+use mcpwright_contract::schema::plan::Pattern;
 use schemars::Schema;
 use schemars::transform::Transform;
 use serde::Serialize;
@@ -15,6 +16,8 @@ pub enum Literal<'a> {
     Integer(i128),
     Float(f64),
     Text(&'a str),
+    /// A regular expression that the macro has checked in full.
+    Pattern(&'static str),
     List(&'a [Literal<'a>]),
     /// The keywords of `items(…)`.
     Nested(Keywords<'a>),
@@ -36,6 +39,10 @@ impl Literal<'_> {
             Self::Integer(number) => serde_json::to_value(number),
             Self::Float(number) => Ok(number.into()),
             Self::Text(text) => Ok(text.into()),
+            Self::Pattern(source) => {
+                Pattern::vouch_for(source);
+                Ok(source.into())
+            }
             Self::List(items) => items.iter().map(|item| item.to_value()).collect(),
             Self::Nested(Keywords(members)) => members
                 .iter()

@@ -1,9 +1,9 @@
 //! Matching. An engine is built when a pattern is first used, and equal patterns share it.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use jsonschema_regex::Sequence;
 use regex_automata::meta;
@@ -15,6 +15,7 @@ use super::{Translated, translate};
 const LENGTH_CLASSES: usize = 12;
 
 static SHARED: Mutex<BTreeMap<String, Weak<Matcher>>> = Mutex::new(BTreeMap::new());
+static VOUCHED: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
 
 /// A regular expression in a plan.
 #[derive(Clone)]
@@ -32,7 +33,15 @@ impl Pattern {
         }
     }
 
+    /// Spares later schemas the check of a pattern that [`is_linear`](super::is_linear) passed at build time.
+    pub fn vouch_for(source: &'static str) {
+        lock(&VOUCHED).insert(source);
+    }
+
     pub(crate) fn compile(source: &str) -> Result<Self, String> {
+        if let Some(source) = lock(&VOUCHED).get(source) {
+            return Ok(Self::new(source));
+        }
         let matcher = Some(Matcher::shared(source)?).into();
         Ok(Self {
             source: source.to_owned().into(),
@@ -76,12 +85,11 @@ enum Matcher {
 
 impl Matcher {
     fn shared(source: &str) -> Result<Arc<Self>, String> {
-        let lock = || SHARED.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(matcher) = lock().get(source).and_then(Weak::upgrade) {
+        if let Some(matcher) = lock(&SHARED).get(source).and_then(Weak::upgrade) {
             return Ok(matcher);
         }
         let matcher = Arc::new(Self::new(source)?);
-        let mut shared = lock();
+        let mut shared = lock(&SHARED);
         if shared.len().is_power_of_two() {
             shared.retain(|_, matcher| matcher.strong_count() > 0);
         }
@@ -139,6 +147,10 @@ impl Matcher {
             }
         }
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn linear_engine(translated: &str) -> Option<meta::Regex> {

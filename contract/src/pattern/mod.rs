@@ -21,6 +21,12 @@ pub fn check_syntax(pattern: &str) -> Result<(), String> {
     translate(pattern).map(drop)
 }
 
+/// Whether `pattern` is valid, and has no look-around or backreference, whose support only an engine can tell.
+#[doc(hidden)]
+pub fn is_linear(pattern: &str) -> bool {
+    matches!(translate(pattern), Ok(Translated::Linear(_)))
+}
+
 /// A pattern in the syntax of the engine that it needs.
 #[cfg_attr(not(feature = "validator"), expect(dead_code))]
 enum Translated {
