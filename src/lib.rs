@@ -62,6 +62,7 @@ pub mod testing;
 mod token;
 mod transport;
 mod web;
+mod workers;
 
 #[doc(hidden)]
 pub use annotated::support as __derive;

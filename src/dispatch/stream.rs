@@ -98,9 +98,12 @@ impl Stream {
 
     /// Sends notifications until the client goes, its credential lapses or the server stops.
     pub async fn pump(self) {
-        let valid_for = self.caller.expires_at().map_or(Duration::MAX, |end| {
-            end.duration_since(SystemTime::now()).unwrap_or_default()
-        });
+        let lapse = async {
+            let Some(end) = self.caller.expires_at() else {
+                return std::future::pending().await;
+            };
+            tokio::time::sleep(end.duration_since(SystemTime::now()).unwrap_or_default()).await;
+        };
         let deliver_all = async {
             // Tasks are read at once, and then now and again: one whose process has died sends no event.
             let mut polls = tokio::time::interval(TASK_POLL);
@@ -127,7 +130,7 @@ impl Stream {
         tokio::select! {
             biased;
             () = deliver_all => {}
-            () = tokio::time::sleep(valid_for) => {}
+            () = lapse => {}
             () = self.core.handle.stopping() => {}
         }
     }

@@ -48,12 +48,15 @@ pub(super) struct Listeners(Mutex<HashMap<Token, Listener>>);
 
 impl Listeners {
     pub fn deliver(&self, event: &Event) {
+        let mut concerned = Vec::new();
         for (id, listener) in self.0.lock().iter_mut() {
             if let Some(notice) = listener.notice(*id, event) {
                 listener.pending.insert(notice);
-                listener.wake.notify_one();
+                concerned.push(listener.wake.clone());
             }
         }
+        // Only now, as a stream that wakes takes the lock too.
+        concerned.iter().for_each(|wake| wake.notify_one());
     }
 }
 

@@ -10,6 +10,7 @@ use lexopt::prelude::*;
 use tokio::runtime::{Builder, Handle, RuntimeFlavor};
 
 use super::Server;
+use crate::workers::Workers;
 use crate::{Error, log};
 
 const USAGE: &str = "\
@@ -93,7 +94,7 @@ impl Server {
         Ok((self, mode))
     }
 
-    fn run_as(self, mode: Mode) -> Result<(), Error> {
+    fn run_as(mut self, mode: Mode) -> Result<(), Error> {
         let address = match mode {
             Mode::Help => return Ok(writeln!(std::io::stdout(), "{USAGE}")?),
             Mode::Version => {
@@ -114,14 +115,21 @@ impl Server {
             }
         };
         keep_freed_pages();
-        block_on(pin!(async {
-            let (handle, signal) = (self.handle(), stop_signal()?);
-            tokio::spawn(signal.map(move |()| handle.shut_down()).boxed());
-            match address {
-                Some(address) => self.serve_http(&address).await,
-                None => self.serve_stdio().await,
-            }
-        }))
+        // A store's connections and upkeep belong on the runtime that uses them.
+        let has_store = self.store.is_some() || self.handle.catalog.read().has_tasks();
+        let is_lazy = address.is_none() && !has_store;
+        self.settings.workers = is_lazy.then(Workers::on_demand);
+        block_on(
+            self.settings.workers.clone(),
+            pin!(async {
+                let (handle, signal) = (self.handle(), stop_signal()?);
+                tokio::spawn(signal.map(move |()| handle.shut_down()).boxed());
+                match address {
+                    Some(address) => self.serve_http(&address).await,
+                    None => self.serve_stdio().await,
+                }
+            }),
+        )
     }
 }
 
@@ -133,7 +141,11 @@ fn keep_freed_pages() {
     }
 }
 
-fn block_on(serving: impl Future<Output = Result<(), Error>>) -> Result<(), Error> {
+/// Given `workers`, this thread alone does the serving's own small jobs: signals, upkeep and the shutdown.
+fn block_on(
+    workers: Option<Workers>,
+    serving: impl Future<Output = Result<(), Error>>,
+) -> Result<(), Error> {
     if Handle::try_current().is_ok_and(|outer| outer.runtime_flavor() != RuntimeFlavor::MultiThread)
     {
         return Err(Error::Mistakes(vec![
@@ -142,8 +154,13 @@ fn block_on(serving: impl Future<Output = Result<(), Error>>) -> Result<(), Erro
     }
     // A runtime of our own even within another, whose end would wait for plain functions past the deadline.
     tokio::task::block_in_place(|| {
-        let runtime = Builder::new_multi_thread().enable_all().build()?;
+        let mut builder = match workers {
+            Some(_) => Builder::new_current_thread(),
+            None => Builder::new_multi_thread(),
+        };
+        let runtime = builder.enable_all().build()?;
         let served = runtime.block_on(serving);
+        workers.inspect(Workers::dismiss);
         runtime.shutdown_background();
         served
     })
@@ -194,7 +211,7 @@ mod tests {
 
     #[tokio::test]
     async fn it_refuses_to_block_a_runtime_of_one_thread() {
-        let refusal = block_on(async { Ok(()) }).unwrap_err();
+        let refusal = block_on(None, async { Ok(()) }).unwrap_err();
         assert!(refusal.to_string().contains("serve_stdio"));
     }
 }

@@ -23,6 +23,7 @@ use crate::connection::Connection;
 use crate::hub::{Event, Hub};
 use crate::store::{Lease, Quota, Records, StoreError, Stored};
 use crate::task::TaskQuota;
+use crate::workers::Workers;
 use crate::{CacheHint, Limits, RpcError};
 
 /// What the author chose.
@@ -37,6 +38,8 @@ pub(crate) struct Settings {
     pub without_list_changes: bool,
     pub without_subscriptions: bool,
     pub middleware: Vec<Middleware>,
+    /// Where the author's code runs, if not on the runtime that serves.
+    pub workers: Option<Workers>,
 }
 
 pub(crate) struct Core {

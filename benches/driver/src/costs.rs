@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
@@ -15,6 +15,7 @@ const SIZES: [usize; 2] = [3, 200];
 const EDITED_TOOLS: usize = 100;
 /// Starting takes milliseconds, so it is sampled more often than the rest.
 const STARTS_A_ROUND: usize = 40;
+const SETTLING: Duration = Duration::from_millis(2);
 
 type Rows = Vec<(String, f64)>;
 
@@ -153,7 +154,10 @@ async fn start(program: &Program) -> Result<[f64; 3]> {
     let (work, start) = (workloads::search(), Instant::now());
     let mut server = Server::start(program, false, false)?;
     let mut link = server.connect().await?;
-    let (first_reply, memory) = (start.elapsed(), server.usage()?.peak_megabytes);
+    let first_reply = start.elapsed();
+    // A server may go on starting after it has replied.
+    tokio::time::sleep(SETTLING).await;
+    let memory = server.usage()?.peak_megabytes;
     let asked = Instant::now();
     let reply = link.exchange(&work.request).await?;
     let first_result = first_reply + asked.elapsed();

@@ -5,10 +5,11 @@ use std::io::{self, BufRead, BufReader};
 
 use mcpwright_contract::json::Document;
 
+use super::streams;
+
 pub(super) enum Line {
     Whole(Vec<u8>),
     TooLong,
-    End,
 }
 
 pub(super) struct Lines {
@@ -33,14 +34,21 @@ impl Lines {
             && memchr::memchr(b'\n', self.input.buffer().trim_ascii_start()).is_some()
     }
 
-    pub fn next(&mut self) -> Line {
+    /// The next line, if the client has already sent all of it.
+    pub fn next_if_sent(&mut self) -> Option<Line> {
+        let has_bytes = streams::has_bytes(self.input.get_ref()) && self.input.fill_buf().is_ok();
+        (has_bytes && self.has_line()).then(|| self.next())?
+    }
+
+    /// `None` at the end of the input.
+    pub fn next(&mut self) -> Option<Line> {
         self.read().unwrap_or_else(|error| {
             crate::log::error(&format_args!("cannot read standard input: {error}"));
-            Line::End
+            None
         })
     }
 
-    fn read(&mut self) -> io::Result<Line> {
+    fn read(&mut self) -> io::Result<Option<Line>> {
         if std::mem::take(&mut self.in_long_line) {
             self.input.skip_until(b'\n')?;
         }
@@ -54,7 +62,7 @@ impl Lines {
             let part = &buffered[..end.unwrap_or(buffered.len())];
             if line.len() + part.len() > self.limit {
                 self.in_long_line = true;
-                return Ok(Line::TooLong);
+                return Ok(Some(Line::TooLong));
             }
             line.reserve(part.len() + Document::PADDING);
             line.extend_from_slice(part);
@@ -62,8 +70,8 @@ impl Lines {
             self.input.consume(taken);
             match (end, taken) {
                 (None, 1..) => {}
-                _ if !line.trim_ascii_start().is_empty() => return Ok(Line::Whole(line)),
-                (_, 0) => return Ok(Line::End),
+                _ if !line.trim_ascii_start().is_empty() => return Ok(Some(Line::Whole(line))),
+                (_, 0) => return Ok(None),
                 _ => line.clear(),
             }
         }

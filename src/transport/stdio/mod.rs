@@ -10,6 +10,7 @@ mod streams;
 mod writer;
 
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
@@ -27,6 +28,7 @@ use crate::connection::Link;
 use crate::dispatch::{self, Accepted, Exchange, Response};
 use crate::route::with_leave_to_block;
 use crate::state::Core;
+use crate::workers::Workers;
 use crate::{Caller, Error, RpcError, eager};
 
 /// Replies are written together while more requests wait, up to about what a pipe holds.
@@ -47,14 +49,19 @@ pub(crate) async fn serve(
         relief: Relief::default(),
         backlog: Arc::default(),
         runtime: Handle::current(),
+        workers: (core.settings.workers.clone()).unwrap_or_else(Workers::current),
     });
 
-    stdio.start_reader(Lines::new(input, core.limits().message_bytes))?;
+    let mut lines = Lines::new(input, core.limits().message_bytes);
+    // A client's opening is usually waiting. Its reply needs no thread, so they start while the client reads it.
+    let first_call = lines.next_if_sent().and_then(|line| stdio.take(line));
+    stdio.writer.flush_without_waiting();
+    stdio.start_reader(lines, first_call)?;
     let (for_relief, for_writer) = (stdio.clone(), stdio.clone());
     thread("mcp-relief", move || {
         for_relief
             .relief
-            .stand_by(|lines| for_relief.start_reader(lines))
+            .stand_by(|lines| for_relief.start_reader(lines, None))
     })?;
     // A server whose handlers never wait does not need this thread.
     tokio::select! {
@@ -90,24 +97,31 @@ struct Stdio {
     relief: Relief<Lines>,
     backlog: Arc<Backlog>,
     runtime: Handle,
+    workers: Workers,
 }
 
 impl Stdio {
-    fn start_reader(self: &Arc<Self>, lines: Lines) -> io::Result<()> {
+    fn start_reader(self: &Arc<Self>, lines: Lines, call: Option<Exchange>) -> io::Result<()> {
         let stdio = self.clone();
         let started = thread("mcp-reader", move || {
             let _runtime = stdio.runtime.enter();
-            stdio.read(lines);
+            if catch_unwind(AssertUnwindSafe(|| stdio.read(lines, call))).is_err() {
+                stdio.core.handle.shut_down();
+            }
             stdio.writer.flush_unless_busy();
         });
         started.inspect_err(|_| self.core.handle.shut_down())
     }
 
     /// Returns when the input has ended, or has been given to another thread.
-    fn read(self: &Arc<Self>, mut lines: Lines) -> Option<()> {
-        let outbox = &self.link.outbox;
+    fn read(self: &Arc<Self>, mut lines: Lines, mut call: Option<Exchange>) -> Option<()> {
+        let mut on_workers = None;
         loop {
-            let unsent = outbox.unsent_bytes();
+            if let Some(exchange) = call {
+                on_workers.get_or_insert_with(|| self.workers.handle().enter());
+                lines = self.start(exchange, lines)?;
+            }
+            let unsent = self.link.outbox.unsent_bytes();
             if unsent > self.core.limits().unsent_bytes {
                 // Backpressure: nothing more is read until the client reads.
                 self.writer.flush();
@@ -116,23 +130,29 @@ impl Stdio {
                     .relief
                     .cover(lines, None, || self.writer.flush_unless_busy())?;
             }
-            let document = match lines.next() {
-                Line::Whole(bytes) => dispatch::parse(&self.core, bytes),
-                Line::TooLong => Err(RpcError::too_large(self.core.limits().message_bytes)),
-                Line::End => {
-                    self.core.handle.shut_down();
-                    return None;
-                }
+            let Some(line) = lines.next() else {
+                self.core.handle.shut_down();
+                return None;
             };
-            match document.map_or_else(
-                |error| Accepted::error(None, error),
-                |document| dispatch::accept(&self.core, self.link.clone(), document),
-            ) {
-                Accepted::Silent => {}
-                Accepted::Ready(response) => _ = outbox.append(|out| response.write(out)),
-                Accepted::Running(exchange) => lines = self.start(exchange, lines)?,
-            }
+            call = self.take(line);
         }
+    }
+
+    /// Answers a message, unless that takes running a call.
+    fn take(&self, line: Line) -> Option<Exchange> {
+        let document = match line {
+            Line::Whole(bytes) => dispatch::parse(&self.core, bytes),
+            Line::TooLong => Err(RpcError::too_large(self.core.limits().message_bytes)),
+        };
+        match document.map_or_else(
+            |error| Accepted::error(None, error),
+            |document| dispatch::accept(&self.core, self.link.clone(), document),
+        ) {
+            Accepted::Silent => {}
+            Accepted::Ready(response) => _ = self.link.outbox.append(|out| response.write(out)),
+            Accepted::Running(exchange) => return Some(exchange),
+        }
+        None
     }
 
     fn hand_off(self: &Arc<Self>, response: BoxFuture<'static, Option<Response>>) {
@@ -159,7 +179,9 @@ impl Stdio {
                 }
             }
         };
-        self.core.work.spawn_on(respond.boxed(), &self.runtime);
+        self.core
+            .work
+            .spawn_on(respond.boxed(), self.workers.handle());
     }
 
     fn start(

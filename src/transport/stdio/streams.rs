@@ -57,20 +57,39 @@ pub(super) fn take_over() -> io::Result<(File, File)> {
 /// How many bytes `output` is sure to take without blocking.
 #[cfg(unix)]
 pub(super) fn room_in(output: &File) -> usize {
+    if is_ready(output, libc::POLLOUT) {
+        libc::PIPE_BUF
+    } else {
+        0
+    }
+}
+
+/// Whether a read of `input` is sure not to block.
+#[cfg(unix)]
+pub(super) fn has_bytes(input: &File) -> bool {
+    is_ready(input, libc::POLLIN)
+}
+
+#[cfg(unix)]
+fn is_ready(stream: &File, events: libc::c_short) -> bool {
     let mut wanted = libc::pollfd {
-        fd: std::os::fd::AsRawFd::as_raw_fd(output),
-        events: libc::POLLOUT,
+        fd: std::os::fd::AsRawFd::as_raw_fd(stream),
+        events,
         revents: 0,
     };
     // SAFETY: it is given one live `pollfd`.
-    let is_ready = unsafe { libc::poll(&mut wanted, 1, 0) } == 1 && wanted.revents == libc::POLLOUT;
-    if is_ready { libc::PIPE_BUF } else { 0 }
+    unsafe { libc::poll(&mut wanted, 1, 0) == 1 && wanted.revents == events }
 }
 
 /// Windows cannot tell for a pipe.
 #[cfg(windows)]
 pub(super) fn room_in(_: &File) -> usize {
     0
+}
+
+#[cfg(windows)]
+pub(super) fn has_bytes(_: &File) -> bool {
+    false
 }
 
 /// Lets a pipe hold more, so that a large reply wakes both ends less often. Only Linux can, within the

@@ -131,6 +131,13 @@ impl Process {
         eventually(self.child.wait()).await.unwrap()
     }
 
+    /// The names of its threads, on Linux.
+    pub fn threads(&self) -> Vec<String> {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", self.child.id().unwrap()));
+        let name = |thread: std::fs::DirEntry| std::fs::read_to_string(thread.path().join("comm"));
+        threads.unwrap().flatten().flat_map(name).collect()
+    }
+
     /// A figure from its Linux status, such as `VmRSS`, in MiB.
     pub fn memory(&self, figure: &str) -> f64 {
         let status =

@@ -8,6 +8,7 @@ mod http_limits;
 mod issuer;
 mod replicas;
 mod stdio;
+mod workers;
 
 use std::time::Duration;
 
