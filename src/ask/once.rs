@@ -22,7 +22,7 @@ const CLOCK_SKEW: Duration = Duration::from_mins(5);
 /// The call that a `requestState` belongs to, and how long it must be remembered.
 pub(crate) struct Once(Option<(Token, Timestamp)>);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Spent {
     owner: String,
     runner: Token,

@@ -18,7 +18,7 @@ use crate::token::{Token, random_bytes};
 
 const NONCE_BYTES: usize = 24;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct SealingKey([u8; 32]);
 
 impl Stored for SealingKey {

@@ -19,7 +19,7 @@ pub(crate) struct Lease {
     writing: Mutex<()>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Term {
     expires_at: Timestamp,
 }

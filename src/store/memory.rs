@@ -1,11 +1,13 @@
 //! The store of a single process.
 
+use std::any::Any;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Bound;
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::{Pending, Record, Relay, Store, Timestamp};
+use super::{Kept, Pending, Record, Relay, Store, Timestamp};
 
 #[derive(Default)]
 pub(super) struct MemoryStore(Mutex<HashMap<&'static str, Table>>);
@@ -18,7 +20,7 @@ struct Table {
 
 struct Entry {
     group: String,
-    value: String,
+    value: Arc<dyn Any + Send + Sync>,
     version: i64,
     expires_at: Timestamp,
 }
@@ -55,11 +57,11 @@ impl MemoryStore {
 }
 
 impl Store for MemoryStore {
-    fn get<'a>(&'a self, kind: &'static str, key: &'a str) -> Pending<'a, Option<(String, i64)>> {
+    fn get<'a>(&'a self, kind: &'static str, key: &'a str) -> Pending<'a, Option<(Kept, i64)>> {
         self.with_table(kind, |table| {
             table
                 .live(key)
-                .map(|entry| (entry.value.clone(), entry.version))
+                .map(|entry| (Kept::Shared(entry.value.clone()), entry.version))
         })
     }
 
@@ -71,6 +73,7 @@ impl Store for MemoryStore {
             value,
             expires_at,
         } = record;
+        let value = value.to_shared();
         self.with_table(kind, |table| {
             if table.live(key).map(|entry| entry.version) != expected {
                 return false;

@@ -1,5 +1,6 @@
 //! All that outlives a request: tasks, sessions, the sealing key, spent request states and events.
 
+mod content;
 mod lease;
 mod location;
 mod memory;
@@ -16,6 +17,7 @@ use std::time::{Duration, SystemTime};
 use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
 
+use content::{Content, Kept};
 pub(crate) use lease::Lease;
 pub(crate) use location::Location;
 pub(crate) use quota::Quota;
@@ -28,7 +30,7 @@ pub(crate) type Pending<'a, T> = BoxFuture<'a, Result<T, StoreError>>;
 /// Versioned records that expire, and a relay between the processes that share them.
 pub(crate) trait Store: Send + Sync {
     /// A record's value and version, unless it has expired.
-    fn get<'a>(&'a self, kind: &'static str, key: &'a str) -> Pending<'a, Option<(String, i64)>>;
+    fn get<'a>(&'a self, kind: &'static str, key: &'a str) -> Pending<'a, Option<(Kept, i64)>>;
 
     /// Writes a record only if its version is still `expected`, or with `None` only if it is absent.
     fn put<'a>(&'a self, record: Record<'a>, expected: Option<i64>) -> Pending<'a, bool>;
@@ -70,7 +72,7 @@ pub(crate) struct Record<'a> {
     pub key: &'a str,
     /// What it is listed and counted under. It never changes.
     pub group: &'a str,
-    pub value: String,
+    pub value: &'a dyn Content,
     pub expires_at: Timestamp,
 }
 

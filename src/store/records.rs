@@ -7,10 +7,11 @@ use serde::de::DeserializeOwned;
 
 use super::memory::MemoryStore;
 use super::{Record, Store, StoreError, Timestamp};
-use crate::protocol::read_own;
 
 /// A type that is kept in the store. Its JSON is part of the store's format.
-pub(crate) trait Stored: Serialize + DeserializeOwned + Send + Sync {
+pub(crate) trait Stored:
+    Clone + Serialize + DeserializeOwned + Send + Sync + 'static
+{
     const KIND: &'static str;
 
     fn expires_at(&self) -> Timestamp;
@@ -30,12 +31,8 @@ impl Default for Records {
 
 impl Records {
     pub async fn load<T: Stored>(&self, key: &str) -> Result<Option<T>, StoreError> {
-        Ok(self
-            .0
-            .get(T::KIND, key)
-            .await?
-            .map(|(value, _)| read_own(value))
-            .transpose()?)
+        let found = self.0.get(T::KIND, key).await?;
+        found.map(|(kept, _)| kept.read()).transpose()
     }
 
     /// False when the key is taken.
@@ -50,8 +47,8 @@ impl Records {
         key: &str,
         mut change: impl FnMut(&mut T) -> bool,
     ) -> Result<Option<T>, StoreError> {
-        while let Some((text, version)) = self.0.get(T::KIND, key).await? {
-            let mut value = read_own(text)?;
+        while let Some((kept, version)) = self.0.get(T::KIND, key).await? {
+            let mut value = kept.read()?;
             if !change(&mut value) || self.put(key, &value, Some(version)).await? {
                 return Ok(Some(value));
             }
@@ -90,7 +87,7 @@ impl Records {
             kind: T::KIND,
             key,
             group: value.group(),
-            value: serde_json::to_string(value)?,
+            value,
             expires_at: value.expires_at(),
         };
         self.0.put(record, expected).await

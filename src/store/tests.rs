@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Lease, Location, Records, Stored, Timestamp};
 use crate::token::Token;
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Counter {
     count: u32,
     group: String,
@@ -46,6 +46,7 @@ async fn keeps_the_contract(location: Location) {
     loses_no_update(&first, peer).await;
     forgets_what_expired(&first).await;
     lists_one_group(&first).await;
+    opens_a_record_deeper_than_a_message_may_be(&first).await;
     tells_the_living_from_the_gone(&first, peer).await;
     let stranger = location.open("another server").await.unwrap();
     assert_eq!(stranger.load::<Counter>("once").await.unwrap(), None);
@@ -226,9 +227,8 @@ async fn postgres() {
         .await;
 }
 
-#[tokio::test]
-async fn a_record_opens_though_it_is_deeper_than_a_message_may_be() {
-    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+async fn opens_a_record_deeper_than_a_message_may_be(records: &Records) {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     struct Answer(serde_json::Value);
 
     impl Stored for Answer {
@@ -240,7 +240,6 @@ async fn a_record_opens_though_it_is_deeper_than_a_message_may_be() {
     }
 
     let deep = Answer((0..140).fold(serde_json::json!(1), |inner, _| serde_json::json!([inner])));
-    let records = Records::default();
     records.create("deep", &deep).await.unwrap();
     assert_eq!(records.load("deep").await.unwrap(), Some(deep));
 }

@@ -14,7 +14,7 @@ use crate::token::Token;
 
 const POLL_INTERVAL_MS: u32 = 500;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct TaskRecord {
     pub id: Token,
     pub owner: String,

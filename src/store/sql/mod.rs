@@ -15,7 +15,7 @@ pub(super) use postgres::open as open_postgres;
 pub(super) use sqlite::open as open_sqlite;
 use sqlx::{query, query_as, query_scalar};
 
-use super::{Pending, Record, Records, Relay, Store, StoreError, Timestamp};
+use super::{Kept, Pending, Record, Records, Relay, Store, StoreError, Timestamp};
 use crate::token::Token;
 
 /// How long an event waits for a process that is cut off from the database.
@@ -81,7 +81,7 @@ impl SqlStore {
 }
 
 impl Store for SqlStore {
-    fn get<'a>(&'a self, kind: &'static str, key: &'a str) -> Pending<'a, Option<(String, i64)>> {
+    fn get<'a>(&'a self, kind: &'static str, key: &'a str) -> Pending<'a, Option<(Kept, i64)>> {
         let sql = "SELECT value, version FROM mcpwright_records \
                    WHERE server = $1 AND kind = $2 AND key = $3 AND expires_at > $4";
         run!(
@@ -91,7 +91,8 @@ impl Store for SqlStore {
                 .bind(kind)
                 .bind(key.to_owned())
                 .bind(Timestamp::now().0),
-            fetch_optional
+            fetch_optional,
+            |row: Option<(String, i64)>| row.map(|(text, version)| (Kept::Json(text), version))
         )
     }
 
@@ -110,6 +111,10 @@ impl Store for SqlStore {
                  AND version = $7 AND expires_at > $8"
             }
         };
+        let json = match record.value.to_json() {
+            Ok(json) => json,
+            Err(error) => return Box::pin(std::future::ready(Err(error.into()))),
+        };
         run!(
             self,
             query(sql)
@@ -117,7 +122,7 @@ impl Store for SqlStore {
                 .bind(record.kind)
                 .bind(record.key)
                 .bind(record.group)
-                .bind(record.value)
+                .bind(json)
                 .bind(record.expires_at.0)
                 .bind(expected.unwrap_or(0))
                 .bind(Timestamp::now().0),
