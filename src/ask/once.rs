@@ -190,3 +190,27 @@ impl Drop for Claim {
         self.core.spawn_from_drop(settle);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::store::assert_opens_whole;
+
+    #[test]
+    fn format_1_opens_in_each_state() {
+        let token = "0123456789abcdef0123456789abcdef";
+        let body = json!({"members": r#""status":"working","#, "meta": null, "result_type": "task", "is_error": false});
+        for state in [
+            json!("running"),
+            json!("interrupted"),
+            json!({"finished": {"Ok": body}}),
+            json!({"finished": {"Err": {"code": -32603, "message": "Lost"}}}),
+        ] {
+            assert_opens_whole::<Spent>(&json!({
+                "owner": "ann", "runner": token, "claim": token, "state": state, "expires_at": 3,
+            }));
+        }
+    }
+}

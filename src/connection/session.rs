@@ -28,3 +28,22 @@ impl Stored for Session {
         &self.owner
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::store::assert_opens_whole;
+
+    #[test]
+    fn format_1_opens() {
+        assert_opens_whole::<Session>(&json!({
+            "preamble": {"revision": "2025-06-18", "capabilities": 19, "log_level": "warning"},
+            "client": {"name": "editor", "version": "2"},
+            "subscriptions": ["notes://today"],
+            "owner": "ann",
+            "expires_at": 3,
+        }));
+    }
+}

@@ -22,6 +22,8 @@ pub(crate) use lease::Lease;
 pub(crate) use location::Location;
 pub(crate) use quota::Quota;
 pub(crate) use records::{Records, Stored};
+#[cfg(test)]
+pub(crate) use tests::assert_opens_whole;
 
 use crate::RpcError;
 

@@ -35,6 +35,13 @@ fn counter(group: &str, expires_at: Timestamp) -> Counter {
     }
 }
 
+/// Holds a type to the JSON that a released version has stored.
+#[track_caller]
+pub(crate) fn assert_opens_whole<T: Stored>(stored: &serde_json::Value) {
+    let record: T = crate::protocol::read_own(stored.to_string()).unwrap();
+    assert_eq!(&serde_json::to_value(record).unwrap(), stored);
+}
+
 async fn keeps_the_contract(location: Location) {
     let server = Token::random().to_string();
     let (first, second) = tokio::join!(location.open(&server), location.open(&server));

@@ -155,3 +155,31 @@ impl TaskRecord {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::store::assert_opens_whole;
+
+    #[test]
+    fn format_1_opens_with_each_ending() {
+        let token = "0123456789abcdef0123456789abcdef";
+        let body = json!({"members": r#""content":[],"#, "meta": {"a": 1}, "result_type": "complete", "is_error": true});
+        for ending in [
+            json!(null),
+            json!({"result": body}),
+            json!({"error": {"code": -32603, "message": "Lost", "data": [1]}}),
+            json!("cancelled"),
+        ] {
+            assert_opens_whole::<TaskRecord>(&json!({
+                "id": token, "owner": "ann", "group": "ann", "scopes": ["write"], "runner": token,
+                "created_at": 1, "updated_at": 2, "expires_at": 3, "message": "Half done",
+                "questions": {"question-2": {"method": "roots/list", "params": {}}},
+                "answers": {"question-1": {"action": "accept"}},
+                "ending": ending,
+            }));
+        }
+    }
+}
