@@ -1,59 +1,57 @@
-//! The tokio runtime that the author's code runs on.
+//! tokio's workers, started at their first use. A host keeps many servers open that it never calls.
 
-use std::sync::{Arc, OnceLock};
+use std::io;
+use std::panic::catch_unwind;
+use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 use tokio::runtime::{Builder, Handle, Runtime};
 
-#[derive(Clone)]
-pub(crate) struct Workers(Arc<Pool>);
-
-struct Pool {
-    handle: OnceLock<Handle>,
-    own: Mutex<Option<Runtime>>,
+pub(crate) struct Workers {
+    /// Or why they could not start.
+    handle: OnceLock<Result<Handle, String>>,
+    runtime: Mutex<Option<Runtime>>,
+    on_failure: Box<dyn Fn() + Send + Sync>,
 }
 
 impl Workers {
-    /// The runtime of the caller.
-    pub fn current() -> Self {
-        Self::new(Handle::current().into())
+    pub fn new(on_failure: impl Fn() + Send + Sync + 'static) -> Self {
+        Self {
+            handle: OnceLock::new(),
+            runtime: Mutex::new(None),
+            on_failure: Box::new(on_failure),
+        }
     }
 
-    /// A thread for each core, from their first use on. A host keeps many servers open that it never calls.
-    pub fn on_demand() -> Self {
-        Self::new(OnceLock::new())
+    /// `None` when they cannot start. It never panics, as wakers call it.
+    pub fn handle(&self) -> Option<&Handle> {
+        let started = self.handle.get_or_init(|| {
+            // tokio panics when it gets no thread, or a bad `TOKIO_WORKER_THREADS`.
+            let built = catch_unwind(|| Builder::new_multi_thread().enable_all().build());
+            let runtime = built.map_err(|_| "see the panic above".to_owned())?;
+            let runtime = runtime.map_err(|error| error.to_string())?;
+            Ok(self.runtime.lock().insert(runtime).handle().clone())
+        });
+        started.as_ref().inspect_err(|_| (self.on_failure)()).ok()
     }
 
-    fn new(handle: OnceLock<Handle>) -> Self {
-        let own = Mutex::new(None);
-        Self(Arc::new(Pool { handle, own }))
-    }
-
-    /// Panics, as tokio does, when the system has no threads or files to give.
-    pub fn handle(&self) -> &Handle {
-        self.0.handle.get_or_init(|| {
-            let runtime = Builder::new_multi_thread().enable_all().build();
-            let runtime = runtime.expect("cannot start tokio's workers");
-            self.0.own.lock().insert(runtime).handle().clone()
-        })
-    }
-
-    /// Ends the threads that it started, without waiting for a function that still blocks.
-    pub fn dismiss(&self) {
-        self.0.dismiss();
-    }
-}
-
-impl Pool {
-    fn dismiss(&self) {
-        if let Some(runtime) = self.own.lock().take() {
+    /// Ends them, without waiting for a function that still blocks. Fails if they could not start.
+    pub fn dismiss(&self) -> io::Result<()> {
+        if let Some(runtime) = self.runtime.lock().take() {
             runtime.shutdown_background();
+        }
+        match self.handle.get() {
+            Some(Err(cause)) => Err(io::Error::other(format!(
+                "cannot start tokio's workers: {cause}"
+            ))),
+            _ => Ok(()),
         }
     }
 }
 
-impl Drop for Pool {
+impl Drop for Workers {
     fn drop(&mut self) {
-        self.dismiss();
+        // A call that was accepted during the shutdown may have started them after their dismissal.
+        let _ = self.dismiss();
     }
 }

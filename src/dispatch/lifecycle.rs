@@ -1,6 +1,5 @@
 //! How a client learns what the server is: `initialize`, `server/discover` and the capabilities.
 
-use futures_util::FutureExt;
 use mcpwright_contract::json::Json;
 use serde_json::{Map, Value, json};
 
@@ -10,7 +9,7 @@ use crate::content::object;
 use crate::protocol::{Body, Conclusion, Method, Preamble, RpcError, key, text_param};
 use crate::state::Core;
 use crate::store::Timestamp;
-use crate::{ClientInfo, Context, Kind, LogLevel, Revision, eager, task};
+use crate::{ClientInfo, Context, Kind, LogLevel, Revision, task};
 
 pub(super) fn initialize(context: &Context) -> Conclusion {
     let (core, link) = (context.core(), &context.0.link);
@@ -33,12 +32,7 @@ pub(super) fn initialize(context: &Context) -> Conclusion {
     if !connection.is_stored {
         let stream = Stream::of_connection(core, link, connection.id)?;
         core.hub().deliver(&stream.supersession(connection.id));
-        let pump = stream.pump().boxed();
-        match core.settings.workers.clone() {
-            // They need not start until there is something to send.
-            Some(workers) => _ = eager::start(pump, move |pump| _ = workers.handle().spawn(pump)),
-            None => _ = tokio::spawn(pump),
-        }
+        stream.spawn_pump();
     }
     let mut info = core.settings.info.clone();
     revision.fit_server_info(&mut info);

@@ -90,6 +90,23 @@ pub(crate) fn parse(core: &Core, bytes: Vec<u8>) -> Result<Document, RpcError> {
     Document::parse(bytes, core.limits().depth).map_err(RpcError::parse)
 }
 
+/// Whether a message is a greeting or a fixed list, which takes no waiting and none of the author's code.
+pub(crate) fn is_introductory(message: Json<'_>) -> bool {
+    let method = message.get("method").and_then(Json::as_str);
+    method == Some("notifications/initialized")
+        || matches!(
+            method.map(Method::parse),
+            Some(
+                Method::Initialize
+                    | Method::Discover
+                    | Method::Ping
+                    | Method::ListTools
+                    | Method::ListPrompts
+                    | Method::ListTemplates
+            )
+        )
+}
+
 /// Routes a message and checks its arguments. No handler runs until the exchange is polled.
 pub(crate) fn accept(core: &Arc<Core>, link: Link, document: Document) -> Accepted {
     if document.root().is_array()

@@ -13,7 +13,7 @@ use crate::hub::{Event, Filter, Listening, Notice};
 use crate::protocol::{Body, RpcError, write_notification};
 use crate::state::Core;
 use crate::token::Token;
-use crate::{Caller, Kind, task};
+use crate::{Caller, Kind, eager, task};
 
 const TASK_POLL: Duration = Duration::from_secs(5);
 
@@ -94,6 +94,21 @@ impl Stream {
             meta,
             tasks,
         })
+    }
+
+    /// Pumps in the background. Workers that have yet to start do so only when there is something to send.
+    pub fn spawn_pump(self) {
+        let (core, pump) = (self.core.clone(), self.pump().boxed());
+        let Some(workers) = core.settings.workers.clone() else {
+            return drop(tokio::spawn(pump));
+        };
+        eager::start(pump, move |pump| {
+            if !core.handle.is_stopping()
+                && let Some(workers) = workers.handle()
+            {
+                workers.spawn(pump);
+            }
+        });
     }
 
     /// Sends notifications until the client goes, its credential lapses or the server stops.

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::pin::pin;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use futures_util::FutureExt;
 use lexopt::prelude::*;
@@ -117,8 +118,10 @@ impl Server {
         keep_freed_pages();
         // A store's connections and upkeep belong on the runtime that uses them.
         let has_store = self.store.is_some() || self.handle.catalog.read().has_tasks();
-        let is_lazy = address.is_none() && !has_store;
-        self.settings.workers = is_lazy.then(Workers::on_demand);
+        if address.is_none() && !has_store {
+            let handle = self.handle();
+            self.settings.workers = Some(Arc::new(Workers::new(move || handle.shut_down())));
+        }
         block_on(
             self.settings.workers.clone(),
             pin!(async {
@@ -143,7 +146,7 @@ fn keep_freed_pages() {
 
 /// Given `workers`, this thread alone does the serving's own small jobs: signals, upkeep and the shutdown.
 fn block_on(
-    workers: Option<Workers>,
+    workers: Option<Arc<Workers>>,
     serving: impl Future<Output = Result<(), Error>>,
 ) -> Result<(), Error> {
     if Handle::try_current().is_ok_and(|outer| outer.runtime_flavor() != RuntimeFlavor::MultiThread)
@@ -160,9 +163,9 @@ fn block_on(
         };
         let runtime = builder.enable_all().build()?;
         let served = runtime.block_on(serving);
-        workers.inspect(Workers::dismiss);
+        let dismissed = workers.map_or(Ok(()), |workers| workers.dismiss());
         runtime.shutdown_background();
-        served
+        served.and(dismissed.map_err(Error::Io))
     })
 }
 

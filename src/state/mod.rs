@@ -39,7 +39,7 @@ pub(crate) struct Settings {
     pub without_subscriptions: bool,
     pub middleware: Vec<Middleware>,
     /// Where the author's code runs, if not on the runtime that serves.
-    pub workers: Option<Workers>,
+    pub workers: Option<Arc<Workers>>,
 }
 
 pub(crate) struct Core {

@@ -10,7 +10,6 @@ mod streams;
 mod writer;
 
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
@@ -19,6 +18,7 @@ use backlog::Backlog;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use lines::{Line, Lines};
+use mcpwright_contract::json::Document;
 use relief::Relief;
 use tokio::runtime::Handle;
 use writer::Writer;
@@ -28,7 +28,6 @@ use crate::connection::Link;
 use crate::dispatch::{self, Accepted, Exchange, Response};
 use crate::route::with_leave_to_block;
 use crate::state::Core;
-use crate::workers::Workers;
 use crate::{Caller, Error, RpcError, eager};
 
 /// Replies are written together while more requests wait, up to about what a pipe holds.
@@ -49,14 +48,16 @@ pub(crate) async fn serve(
         relief: Relief::default(),
         backlog: Arc::default(),
         runtime: Handle::current(),
-        workers: (core.settings.workers.clone()).unwrap_or_else(Workers::current),
     });
 
     let mut lines = Lines::new(input, core.limits().message_bytes);
     // A client's opening is usually waiting. Its reply needs no thread, so they start while the client reads it.
-    let first_call = lines.next_if_sent().and_then(|line| stdio.take(line));
-    stdio.writer.flush_without_waiting();
-    stdio.start_reader(lines, first_call)?;
+    let mut waiting = lines.next_if_sent().map(|line| stdio.parse(line));
+    if let Some(opening) = waiting.take_if(|message| !needs_workers(message)) {
+        stdio.answer(opening);
+        stdio.writer.flush_without_waiting();
+    }
+    stdio.start_reader(lines, waiting)?;
     let (for_relief, for_writer) = (stdio.clone(), stdio.clone());
     thread("mcp-relief", move || {
         for_relief
@@ -97,30 +98,29 @@ struct Stdio {
     relief: Relief<Lines>,
     backlog: Arc<Backlog>,
     runtime: Handle,
-    workers: Workers,
+}
+
+type Message = Result<Document, RpcError>;
+
+fn needs_workers(message: &Message) -> bool {
+    (message.as_ref()).is_ok_and(|document| !dispatch::is_introductory(document.root()))
 }
 
 impl Stdio {
-    fn start_reader(self: &Arc<Self>, lines: Lines, call: Option<Exchange>) -> io::Result<()> {
+    fn start_reader(self: &Arc<Self>, lines: Lines, waiting: Option<Message>) -> io::Result<()> {
         let stdio = self.clone();
         let started = thread("mcp-reader", move || {
             let _runtime = stdio.runtime.enter();
-            if catch_unwind(AssertUnwindSafe(|| stdio.read(lines, call))).is_err() {
-                stdio.core.handle.shut_down();
-            }
+            stdio.read(lines, waiting);
             stdio.writer.flush_unless_busy();
         });
         started.inspect_err(|_| self.core.handle.shut_down())
     }
 
     /// Returns when the input has ended, or has been given to another thread.
-    fn read(self: &Arc<Self>, mut lines: Lines, mut call: Option<Exchange>) -> Option<()> {
+    fn read(self: &Arc<Self>, mut lines: Lines, mut waiting: Option<Message>) -> Option<()> {
         let mut on_workers = None;
         loop {
-            if let Some(exchange) = call {
-                on_workers.get_or_insert_with(|| self.workers.handle().enter());
-                lines = self.start(exchange, lines)?;
-            }
             let unsent = self.link.outbox.unsent_bytes();
             if unsent > self.core.limits().unsent_bytes {
                 // Backpressure: nothing more is read until the client reads.
@@ -130,21 +130,29 @@ impl Stdio {
                     .relief
                     .cover(lines, None, || self.writer.flush_unless_busy())?;
             }
-            let Some(line) = lines.next() else {
+            let Some(message) = waiting.take().or_else(|| Some(self.parse(lines.next()?))) else {
                 self.core.handle.shut_down();
                 return None;
             };
-            call = self.take(line);
+            if on_workers.is_none() && needs_workers(&message) {
+                on_workers = Some(self.workers()?.enter());
+            }
+            if let Some(exchange) = self.answer(message) {
+                lines = self.start(exchange, lines)?;
+            }
+        }
+    }
+
+    fn parse(&self, line: Line) -> Message {
+        match line {
+            Line::Whole(bytes) => dispatch::parse(&self.core, bytes),
+            Line::TooLong => Err(RpcError::too_large(self.core.limits().message_bytes)),
         }
     }
 
     /// Answers a message, unless that takes running a call.
-    fn take(&self, line: Line) -> Option<Exchange> {
-        let document = match line {
-            Line::Whole(bytes) => dispatch::parse(&self.core, bytes),
-            Line::TooLong => Err(RpcError::too_large(self.core.limits().message_bytes)),
-        };
-        match document.map_or_else(
+    fn answer(&self, message: Message) -> Option<Exchange> {
+        match message.map_or_else(
             |error| Accepted::error(None, error),
             |document| dispatch::accept(&self.core, self.link.clone(), document),
         ) {
@@ -153,6 +161,14 @@ impl Stdio {
             Accepted::Running(exchange) => return Some(exchange),
         }
         None
+    }
+
+    /// Where the author's code runs. `None` when the server is stopping for want of them.
+    fn workers(&self) -> Option<&Handle> {
+        match &self.core.settings.workers {
+            Some(workers) => workers.handle(),
+            None => Some(&self.runtime),
+        }
     }
 
     fn hand_off(self: &Arc<Self>, response: BoxFuture<'static, Option<Response>>) {
@@ -179,9 +195,9 @@ impl Stdio {
                 }
             }
         };
-        self.core
-            .work
-            .spawn_on(respond.boxed(), self.workers.handle());
+        if let Some(workers) = self.workers() {
+            self.core.work.spawn_on(respond.boxed(), workers);
+        }
     }
 
     fn start(

@@ -4,16 +4,23 @@ use std::time::Duration;
 
 use mcpwright::prelude::*;
 use mcpwright::{Access, ServerHandle};
+use tokio::runtime::{Handle, RuntimeFlavor};
 
 /// Panics anywhere but on a runtime of several threads.
 async fn needs_workers() -> bool {
     let timed = tokio::spawn(tokio::time::sleep(Duration::from_millis(1)));
-    tokio::task::block_in_place(|| tokio::runtime::Handle::current().block_on(timed)).is_ok()
+    tokio::task::block_in_place(|| Handle::current().block_on(timed)).is_ok()
+}
+
+/// The schema's copy of this default is made before there is any runtime.
+fn made_on_workers() -> bool {
+    Handle::try_current()
+        .is_ok_and(|runtime| runtime.runtime_flavor() == RuntimeFlavor::MultiThread)
 }
 
 #[mcp_tool]
-async fn on_workers() -> String {
-    needs_workers().await.to_string()
+async fn on_workers(#[schema(default = made_on_workers())] by_default: bool) -> String {
+    (by_default && needs_workers().await).to_string()
 }
 
 #[mcp_tool]

@@ -73,3 +73,12 @@ async fn sigterm_lets_a_call_finish() {
     assert_eq!(text(&server.next().await.unwrap()), "slept");
     assert!(server.exit().await.success());
 }
+
+#[tokio::test]
+async fn workers_that_cannot_start_end_the_server_with_an_error() {
+    let mut server = Process::start(Command::new(STORELESS).env("TOKIO_WORKER_THREADS", "0"));
+    server.exchange(&initialize("2025-11-25")).await;
+    server.send(&call(1, "on_workers", json!({}))).await;
+    assert_eq!(server.exit().await.code(), Some(2));
+    server.logged("cannot start tokio's workers").await;
+}
