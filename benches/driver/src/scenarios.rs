@@ -62,7 +62,7 @@ pub fn all() -> Vec<Scenario> {
         shared("Unions", (100, "items"), unions),
         Scenario {
             setting: Setting::Concurrent,
-            ..shared("Computing, 8 at once", (1_000_000, "steps"), computing)
+            ..shared("Computing, 8 at once", (500_000, "steps"), computing)
         },
         shared("Text result", MEGABYTE, text),
         shared(
@@ -146,10 +146,12 @@ fn unions(count: usize) -> Work {
     )
 }
 
+/// Each step waits for the last. A loop that does not runs at half speed if it happens to span two cache lines.
 fn computing(steps: usize) -> Work {
+    let mix = (0..steps as u64).fold(0_u64, |mix, step| (mix ^ step).wrapping_mul(1_000_003));
     Work::single(
         Request::call("compute", json!({"steps": steps})),
-        Expected::text((0..steps as u64).sum::<u64>()),
+        Expected::text(mix),
     )
 }
 

@@ -53,8 +53,7 @@ async fn area(shapes: Vec<Shape>) -> String {
 #[mcp_tool]
 async fn compute(steps: u64) -> String {
     (0..steps)
-        .map(std::hint::black_box)
-        .sum::<u64>()
+        .fold(0_u64, |mix, step| (mix ^ step).wrapping_mul(1_000_003))
         .to_string()
 }
 

@@ -96,8 +96,7 @@ impl App {
     #[tool]
     async fn compute(&self, input: Parameters<Steps>) -> String {
         (0..input.0.steps)
-            .map(std::hint::black_box)
-            .sum::<u64>()
+            .fold(0_u64, |mix, step| (mix ^ step).wrapping_mul(1_000_003))
             .to_string()
     }
 
