@@ -22,7 +22,7 @@ use ::rmcp::model::{CallToolResponse, ErrorCode, ErrorData, Tool};
 use ::rmcp::service::{Peer, RoleServer};
 use http::request::Parts;
 use mcpwright_contract::json::Document;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::connection::{Link, Outbox};
 use crate::content::object;
@@ -128,15 +128,7 @@ fn context_of<S>(
     core: Arc<Core>,
     request: &mut ToolCallContext<'_, S>,
 ) -> Result<Context, RpcError> {
-    let outer = &request.request_context;
-    let params = object([
-        ("name", request.name.as_ref().into()),
-        ("arguments", request.arguments.take().into()),
-        ("_meta", json!(outer.meta)),
-    ]);
-    let message = object([("method", "tools/call".into()), ("params", params.into())]);
-    let document = Document::from(Value::from(message));
-
+    let outer = &mut request.request_context;
     let revision = outer
         .protocol_version()
         .and_then(|version| Revision::parse(version.as_str()))
@@ -151,14 +143,23 @@ fn context_of<S>(
         capabilities: Default::default(),
         log_level,
     };
-    let http = outer.extensions.get::<Parts>();
+
+    let params = object([
+        ("name", request.name.as_ref().into()),
+        ("arguments", request.arguments.take().into()),
+        ("_meta", std::mem::take(&mut outer.meta.0.0).into()),
+    ]);
+    let message = object([("method", "tools/call".into()), ("params", params.into())]);
+    let document = Document::from(Value::from(message));
+
+    let mut http = outer.extensions.remove::<Parts>();
     let link = Link {
         connection: None,
         outbox: Arc::new(Outbox::new(core.limits().unsent_bytes)),
-        caller: http.map_or(Caller::LOCAL, |parts| {
-            parts.extensions.get().cloned().unwrap_or_default()
+        caller: http.as_mut().map_or(Caller::LOCAL, |parts| {
+            parts.extensions.remove().unwrap_or_default()
         }),
-        headers: http.map(|parts| parts.headers.clone()),
+        headers: http.map(|parts| parts.headers),
     };
     Ok(Context::new(
         core,
