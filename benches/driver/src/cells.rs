@@ -85,7 +85,7 @@ pub async fn run(options: &Options) -> Result<()> {
                 time: options.time(700),
             };
             let [annotated, generated, peer] = trial
-                .compare(contenders.each_ref().map(Vec::as_slice), options.rounds(5))
+                .compare(contenders.each_ref().map(Vec::as_slice), options.rounds())
                 .await?;
             let ours = [&annotated, &generated];
             let cpu = ours.map(|ours| {

@@ -60,7 +60,7 @@ pub fn run(options: &Options) -> Result<()> {
         .filter(|arguments| options.selects(arguments[0]))
     {
         let measure = |size| -> Result<[f64; 2]> {
-            let rounds = (0..options.rounds(5)).map(|_| time(&cli, &server, arguments, size));
+            let rounds = (0..options.rounds()).map(|_| time(&cli, &server, arguments, size));
             let rounds = rounds.collect::<Result<Vec<_>>>()?;
             Ok([0, 1].map(|figure| median(rounds.iter().map(|round| round[figure]))))
         };

@@ -102,7 +102,7 @@ fn edits(server: &str, options: &Options) -> Result<Rows> {
     ensure!(source.contains(BODY), "{server} has no `{BODY}` to edit");
     usage::run(&mut build)?;
     let mut seconds = Vec::new();
-    for round in 1..=options.rounds(5) {
+    for round in 1..=options.rounds() {
         crates::write(
             &path,
             &source.replace(BODY, &format!("wrapping_add(b + {round})")),
@@ -126,7 +126,7 @@ async fn starts(tools: usize, options: &Options) -> Result<[Rows; 3]> {
     let mut samples = contenders
         .each_ref()
         .map(|programs| vec![Vec::new(); programs.len()]);
-    for _ in 0..options.rounds(5) * STARTS_A_ROUND {
+    for _ in 0..options.rounds() * STARTS_A_ROUND {
         for (program, samples) in contenders
             .iter()
             .flatten()

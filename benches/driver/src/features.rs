@@ -86,7 +86,7 @@ pub async fn run(options: &Options) -> Result<()> {
                     is_handshake,
                     time: options.time(150),
                 };
-                trial.compare([&ours, peer], options.rounds(3)).await
+                trial.compare([&ours, peer], options.rounds()).await
             };
             let sizes = [
                 measure(scenario.size.0).await?,

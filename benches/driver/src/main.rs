@@ -50,9 +50,9 @@ struct Options {
     /// Leave out a server, such as generated; may be repeated
     #[arg(long, value_parser = ["annotated", "generated", "peer"])]
     without: Vec<String>,
-    /// Rounds to take the median of [default: 5; 3 for features]
-    #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
-    rounds: Option<u16>,
+    /// Rounds to take the median of
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
     /// Milliseconds for each measurement [default: 700; 150 for features]
     #[arg(long)]
     millis: Option<u64>,
@@ -79,8 +79,8 @@ impl Options {
         !self.without.iter().any(|other| other == name)
     }
 
-    fn rounds(&self, usual: u16) -> usize {
-        self.rounds.unwrap_or(usual).into()
+    fn rounds(&self) -> usize {
+        self.rounds.into()
     }
 
     fn time(&self, usual_millis: u64) -> Duration {

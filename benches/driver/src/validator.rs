@@ -14,7 +14,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut command = Command::new(crates::build("validator", options)?);
     let output = command
         .arg(folder)
-        .arg(options.rounds(5).to_string())
+        .arg(options.rounds().to_string())
         .stderr(Stdio::inherit())
         .output()?;
     let mut report: Value =
