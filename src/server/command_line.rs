@@ -117,8 +117,7 @@ impl Server {
         };
         keep_freed_pages();
         // A store's connections and upkeep belong on the runtime that uses them.
-        let has_store = self.store.is_some() || self.handle.catalog.read().has_tasks();
-        if address.is_none() && !has_store {
+        if address.is_none() && !self.has_store() {
             let handle = self.handle();
             self.settings.workers = Some(Arc::new(Workers::new(move || handle.shut_down())));
         }

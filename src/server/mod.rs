@@ -220,14 +220,19 @@ impl Server {
         self
     }
 
+    /// Whether the author named a store, or task tools need the default one.
+    fn has_store(&self) -> bool {
+        self.store.is_some() || self.handle.catalog.read().has_tasks()
+    }
+
     pub(crate) async fn start(self) -> Result<Arc<Core>, Error> {
         self.check()?;
-        let has_tasks = self.handle.catalog.read().has_tasks();
+        let has_store = self.has_store();
         let rules = Rules {
             limits: self.settings.limits.clone(),
-            takes_tasks: has_tasks || self.store.is_some(),
+            takes_tasks: has_store,
         };
-        let location = self.store.unwrap_or(if has_tasks {
+        let location = self.store.unwrap_or(if has_store {
             Location::StateFolder
         } else {
             Location::Memory
